@@ -1,0 +1,67 @@
+// Builds dist/. Everything is bundled: the command starts faster, and an install needs no other package.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { generate } from './generate.mjs';
+
+const FONTS = {
+  regular: 'inter/400Regular/Inter_400Regular.ttf',
+  italic: 'inter/400Regular_Italic/Inter_400Regular_Italic.ttf',
+  bold: 'inter/600SemiBold/Inter_600SemiBold.ttf',
+  mono: 'noto-sans-mono/400Regular/NotoSansMono_400Regular.ttf',
+};
+const FONT_PACKAGES = ['inter', 'noto-sans-mono'].map((name) => `node_modules/@expo-google-fonts/${name}`);
+
+const bundleProgram = () =>
+  build({
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    mainFields: ['module', 'main'],
+    metafile: true,
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: { js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);" },
+  });
+
+async function bundleVerifierPage() {
+  const options = { bundle: true, minify: true, format: 'iife', write: false, metafile: true, legalComments: 'none' };
+  const bundle = await build({ entryPoints: ['src/verify/page.ts'], ...options });
+  const notices = licences(packagesOf(bundle)).replaceAll('*/', '* /');
+  const script = `${bundle.outputFiles[0].text}/*\n${notices}\n*/`.replaceAll('</script', '<\\/script');
+  const page = readFileSync('templates/verify.html', 'utf8');
+  writeFileSync(
+    'dist/verify.html',
+    page.replace('<script></script>', () => `<script>${script}</script>`),
+  );
+}
+
+function packagesOf({ metafile }) {
+  const folders = Object.keys(metafile.inputs).map((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0]);
+  return [...new Set(folders.filter(Boolean))].sort();
+}
+
+function licences(folders) {
+  const notices = folders.map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    const texts = files.map((file) => readFileSync(`${folder}/${file}`, 'utf8').replaceAll('\r', ''));
+    return [`== ${name} ${version} (${license}) ==`, ...texts].join('\n\n');
+  });
+  return notices.join('\n\n');
+}
+
+rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist/fonts', { recursive: true });
+await generate();
+const program = await bundleProgram();
+await bundleVerifierPage();
+chmodSync('dist/cli.js', 0o755);
+for (const [face, file] of Object.entries(FONTS)) {
+  copyFileSync(`node_modules/@expo-google-fonts/${file}`, `dist/fonts/${face}.ttf`);
+}
+writeFileSync('dist/third-party-licences.txt', licences([...packagesOf(program), ...FONT_PACKAGES]));
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });

@@ -1,0 +1,49 @@
+/** One thing that is wrong, and where. */
+export interface Problem {
+  /** A stable code, such as `unknown-key` or `hash-mismatch`. */
+  code: string;
+  message: string;
+  file?: string;
+  line?: number;
+  column?: number;
+  remedy?: string;
+}
+
+const EXIT_CODES = {
+  'not-deliverable': 1,
+  'damaged-record': 1,
+  'invalid-input': 2,
+  'engagement-busy': 2,
+  'not-authorized': 3,
+  'outside-dates': 3,
+  'testing-stopped': 3,
+  'already-delivered': 3,
+  'retest-refused': 3,
+} as const;
+
+export type ErrorCode = keyof typeof EXIT_CODES;
+
+/** Our own inability to go on. What the target does is a verdict, never an exception. */
+export class EvpackError extends Error {
+  override readonly name = 'EvpackError';
+  readonly code: ErrorCode;
+  /** What the command line exits with: 1 a check failed, 2 bad input, 3 refused by the scope's terms. */
+  readonly exitCode: 1 | 2 | 3;
+  readonly problems: Problem[];
+
+  constructor(code: ErrorCode, message: string, problems: Problem[] = []) {
+    super(message);
+    this.code = code;
+    this.exitCode = EXIT_CODES[code];
+    this.problems = problems;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function systemCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

@@ -1,0 +1,11 @@
+import type { Capture } from './generated/types.js';
+
+export type * from './generated/types.js';
+
+/** An exchange before redaction. It is judged, and never written. */
+export type RawCapture = Omit<Capture, 'redactions'>;
+export type CaptureError = NonNullable<Capture['error']>;
+
+declare const redacted: unique symbol;
+/** Only the redactor makes these, and the store takes nothing else. */
+export type Redacted<T> = T & { readonly [redacted]: true };

@@ -1,0 +1,37 @@
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** "a, b and c" */
+export function listed(items: readonly (string | number)[], conjunction: 'and' | 'or' = 'and'): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+}
+
+/** Cut only what has been redacted: half a secret can no longer be found. */
+export function shortened(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const start = text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+  return `${start}… (${counted(text.length - start.length, 'more character')})`;
+}
+
+export function escapeOf(character: string): string {
+  return `\\u{${(character.codePointAt(0) ?? 0).toString(16).toUpperCase()}}`;
+}
+
+/** Control, direction and zero-width characters, and bytes that were not UTF-8. */
+export const INVISIBLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
+
+/** Makes text safe for a terminal or a one-line field, with nothing hidden. */
+export function visible(text: string): string {
+  return text.replace(INVISIBLE, escapeOf);
+}
+
+/** Runs, deliveries and halts are numbered 001, 002 and so on. */
+export function serial(number: number): string {
+  return String(number).padStart(3, '0');
+}
+
+/** Text that `init` or a stub left for a person to replace. */
+export function isPlaceholder(text: string): boolean {
+  return /^\s*(TODO\b|$)/.test(text) && text !== '';
+}
