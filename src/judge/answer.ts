@@ -1,0 +1,161 @@
+/** Reduces the exchanges of one step (redirects, pages, rounds, polling) to what the server finally answered. */
+import type { CaptureError, Headers, Outcome, RawCapture } from '../formats/index.js';
+import {
+  at,
+  isObject,
+  type Json,
+  type JsonObject,
+  listAt,
+  stringifyJson,
+  textAt,
+  tryParseJson,
+} from '../json/exact.js';
+import { mediaTypeOf } from '../protocol/headers.js';
+import { LISTINGS } from '../protocol/operations.js';
+import {
+  envelopeFault,
+  expectsReply,
+  framesOf,
+  isEventStream,
+  lastReply,
+  messagesIn,
+  methodOf,
+  requestOf,
+} from '../protocol/replies.js';
+import { blocked, failed, isVerdict, unknown, type Verdict } from './verdict.js';
+
+export interface Answer {
+  /** A 400 or 404 that carries a JSON-RPC error is both a protocol error and an HTTP error. */
+  outcomes: Outcome[];
+  description: string;
+  reply?: JsonObject;
+  status?: number;
+  headers?: Headers;
+  body?: Json;
+  /** The server's notifications and requests. */
+  messages: JsonObject[];
+  durationMs: number;
+  captures: RawCapture[];
+}
+
+const ERROR_VERDICTS: Record<CaptureError['code'], (code: string, reason: string) => Verdict> = {
+  'outside-scope': blocked,
+  stopped: blocked,
+  'no-connection': blocked,
+  certificate: blocked,
+  exited: failed,
+  undecodable: failed,
+  timeout: unknown,
+  dropped: unknown,
+  'too-large': unknown,
+  interrupted: unknown,
+  withheld: unknown,
+};
+
+export function isRedirect(status: number | undefined): boolean {
+  return status !== undefined && status >= 300 && status < 400;
+}
+
+function missingReply(last: RawCapture): Verdict {
+  const frames = framesOf(last);
+  if (frames.some(({ fault }) => fault === 'too-deep')) {
+    return unknown('too-deep', 'The reply is nested more than 200 levels deep, which is past the limit.');
+  }
+  const stray = messagesIn(last).find((message) => message.method === undefined && 'id' in message);
+  if (stray) return failed('wrong-id', `The reply has the ID ${stringifyJson(stray.id)}, which is not the request's.`);
+  if (isEventStream(last)) return unknown('dropped', 'The event stream ended without a reply.');
+  const content = last.response?.body ? `${mediaTypeOf(last.response.headers) ?? 'untyped'} content` : 'no body';
+  return failed(
+    'malformed-reply',
+    `The server sent HTTP ${last.response?.status} with ${content}, not a JSON-RPC reply.`,
+  );
+}
+
+/** A finished task stands for the reply that the call would have got. */
+function throughTask(reply: JsonObject, captures: RawCapture[]): JsonObject | Verdict {
+  const [first, last] = [captures[0], captures.at(-1)].map((capture) => capture && methodOf(capture));
+  const isStarted =
+    at(reply, 'result', 'resultType') === 'task' || textAt(reply, 'result', 'task', 'taskId') !== undefined;
+  const isTask = isStarted || (first !== last && (last === 'tasks/get' || last === 'tasks/update'));
+  if (!isTask || reply.error !== undefined) return reply;
+  const status = textAt(reply, 'result', 'status');
+  const [result, error] = [at(reply, 'result', 'result'), at(reply, 'result', 'error')];
+  if (status === 'completed' && result !== undefined) return { jsonrpc: '2.0', id: reply.id ?? null, result };
+  if (status === 'failed' && error !== undefined) return { jsonrpc: '2.0', id: reply.id ?? null, error };
+  if (status === 'input_required') return blocked('no-answer', 'The task asked for input that the case does not give.');
+  return unknown('task-unfinished', `The task was last seen as "${status ?? 'working'}", without a result.`);
+}
+
+/** A listing is judged as one reply that holds the items of every page. */
+function throughPages(reply: JsonObject, captures: RawCapture[], member: string): JsonObject | Verdict {
+  const results = captures.map((_, index) => at(lastReply(captures.slice(0, index + 1)), 'result')).filter(isObject);
+  if (!isObject(reply.result)) return reply;
+  const next = textAt(reply, 'result', 'nextCursor');
+  if (next !== undefined) {
+    return captures.some(({ request }) => textAt(requestOf(request.body), 'params', 'cursor') === next)
+      ? failed('pagination-loop', `Page ${results.length} gives a cursor that was already followed.`)
+      : unknown('page-limit', `The listing goes on after page ${results.length}, which is the case's limit.`);
+  }
+  if (results.length === 1) return reply;
+  if (!results.every((result) => Array.isArray(result[member]))) {
+    return failed('malformed-reply', `A page of the listing has no "${member}" array.`);
+  }
+  return { ...reply, result: { ...reply.result, [member]: results.flatMap((result) => listAt(result, member)) } };
+}
+
+function classify(reply: JsonObject | undefined, status: number | undefined): Pick<Answer, 'outcomes' | 'description'> {
+  const error = at(reply, 'error');
+  const detail = error === undefined ? [] : [`code ${at(error, 'code')}: ${at(error, 'message')}`];
+  if (status !== undefined && status >= 300) {
+    const outcomes: Outcome[] =
+      error && [400, 404].includes(status) ? ['protocol-error', 'http-error'] : ['http-error'];
+    return { outcomes, description: `${outcomes[0]} (${[`HTTP ${status}`, ...detail].join(', ')})` };
+  }
+  if (error !== undefined) return { outcomes: ['protocol-error'], description: `protocol-error (${detail})` };
+  if (at(reply, 'result', 'resultType') === 'input_required') {
+    return { outcomes: ['input-required'], description: 'input-required' };
+  }
+  if (at(reply, 'result', 'isError') !== true) return { outcomes: ['result'], description: 'result' };
+  const text = textAt(reply, 'result', 'content', 0, 'text');
+  return { outcomes: ['tool-error'], description: text === undefined ? 'tool-error' : `tool-error (${text})` };
+}
+
+function finalReply(captures: RawCapture[], last: RawCapture, paginate: boolean): JsonObject | Verdict | undefined {
+  const reply = lastReply(captures);
+  if ((last.response?.status ?? 0) >= 300) return reply && !envelopeFault(reply) ? reply : undefined;
+  const asked = captures.findLast(({ request }) => request.body !== '');
+  if (!asked || !expectsReply(asked.request.body) || asked.role === 'sign-in') return undefined;
+  if (!reply) return missingReply(last);
+  if (framesOf(last).some(({ messages, fault }) => fault === 'not-utf8' && messages.includes(reply))) {
+    return failed('malformed-reply', 'The reply is not valid UTF-8.');
+  }
+  const fault = envelopeFault(reply);
+  if (fault) return failed('malformed-reply', `The reply is not valid JSON-RPC: ${fault}.`);
+  const member = LISTINGS.get(methodOf(asked) ?? '');
+  return member && paginate ? throughPages(reply, captures, member) : throughTask(reply, captures);
+}
+
+/** A server's reply could hold a member named like a verdict's, but never lacks `jsonrpc` by now. */
+const isReply = (value: JsonObject | Verdict): value is JsonObject => 'jsonrpc' in value || !isVerdict(value);
+
+export function readAnswer(captures: RawCapture[], paginate = false): Answer | Verdict {
+  const [first, last] = [captures[0], captures.at(-1)];
+  if (!first || !last) return unknown('not-run', 'The request was not sent.');
+  if (last.error) return ERROR_VERDICTS[last.error.code](last.error.code, last.error.message);
+  const { status, headers, body } = last.response ?? {};
+  if (status === 407) return blocked('no-connection', 'The proxy wants credentials (HTTP 407).');
+  const reply = finalReply(captures, last, paginate);
+  if (reply && !isReply(reply)) return reply;
+  return {
+    ...classify(reply, status),
+    reply,
+    status,
+    headers,
+    get body() {
+      return body === undefined ? undefined : (tryParseJson(body) ?? body);
+    },
+    messages: captures.flatMap(messagesIn).filter(({ method }) => method !== undefined),
+    durationMs: first === last ? last.durationMs : Date.parse(last.endedAt) - Date.parse(first.startedAt),
+    captures,
+  };
+}

@@ -1,0 +1,68 @@
+import type { Expectation, RawCapture, Revision, Transport } from '../../formats/index.js';
+import type { JsonObject } from '../../json/exact.js';
+import { isStateless, openingMethod } from '../../protocol/revisions.js';
+import { counted } from '../../words.js';
+import type { Script, Setup } from '../script.js';
+import { compared, unknown, verdictOn } from '../verdict.js';
+
+export type Level = 'MUST' | 'SHOULD';
+
+export interface CheckContext extends Setup {
+  /** The case's `input`. */
+  settings: JsonObject;
+  identity?: string;
+}
+
+/** A read-only requirement of the specification. */
+export interface Check {
+  name: string;
+  title: string;
+  /** The first and last revision that have the requirement. Left out, there is no bound. */
+  from?: Revision;
+  until?: Revision;
+  transports?: Transport[];
+  level: Level | ((revision: Revision) => Level);
+  /** The page of the specification that states it. */
+  page: string | ((revision: Revision) => string);
+  /** The keys that the case's `input` may have. */
+  settings?: string[];
+  /** It makes sense only for a server that wants a sign-in. */
+  needsSignIn?: boolean;
+  script(context: CheckContext): Script;
+}
+
+export const LAST_WITH_HANDSHAKE: Revision = '2025-11-25';
+export const MADE_UP_REVISION = '1999-01-01';
+export const STATELESS: Revision = '2026-07-28';
+
+export const httpPage = (revision: Revision): string =>
+  isStateless(revision) ? 'basic/transports/streamable-http' : 'basic/transports';
+
+/** The most harmless request of the revision, to carry a wrong header. */
+export function neutralOperation({ protocol }: Setup): string {
+  return isStateless(protocol) ? openingMethod(protocol) : 'ping';
+}
+
+/** A JSON-RPC error, with the HTTP status that 2026-07-28 ties to it. */
+export function errorWithStatus({ protocol, transport }: Setup, errorCode: number, status: number): Expectation {
+  return { outcome: 'protocol-error', errorCode, ...(isStateless(protocol) && transport === 'http' ? { status } : {}) };
+}
+
+/** A check on the traffic of other cases. `faultsOf` gives undefined for an exchange with nothing to examine. */
+export function passive(
+  expected: string,
+  covers: (capture: RawCapture) => boolean,
+  faultsOf: (capture: RawCapture, traffic: RawCapture[]) => string[] | undefined,
+): Script {
+  const examine: NonNullable<Script['passive']>['examine'] = (traffic) => {
+    const examined = traffic.flatMap((capture) => {
+      const faults = faultsOf(capture, traffic);
+      return faults ? [faults.map((fault) => `${fault} (${capture.id})`)] : [];
+    });
+    if (examined.length === 0) return unknown('no-traffic', 'No exchange of this run had anything for it to examine.');
+    const faults = examined.flat();
+    const subject = counted(examined.length, 'exchange');
+    return verdictOn([compared(subject, expected, faults.join('; ') || 'no exception', faults.length === 0)]);
+  };
+  return { steps: [], passive: { covers: (capture) => capture.sent && covers(capture), examine } };
+}

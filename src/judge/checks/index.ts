@@ -1,0 +1,46 @@
+import type { Revision } from '../../formats/index.js';
+import type { Setup } from '../script.js';
+import type { Verdict } from '../verdict.js';
+import { AUTHORIZATION_CHECKS } from './authorization.js';
+import type { Check, Level } from './check.js';
+import { FEATURE_CHECKS } from './features.js';
+import { HTTP_CHECKS } from './http.js';
+import { LIFECYCLE_CHECKS } from './lifecycle.js';
+import { MESSAGE_CHECKS } from './messages.js';
+
+export const CHECKS: readonly Check[] = [
+  ...LIFECYCLE_CHECKS,
+  ...FEATURE_CHECKS,
+  ...HTTP_CHECKS,
+  ...AUTHORIZATION_CHECKS,
+  ...MESSAGE_CHECKS,
+];
+
+/** The day of the specification's text that the checks were written from. */
+export const SPECIFICATION_DATE = '2026-08-22';
+
+export function findCheck(name: string | undefined): Check | undefined {
+  return CHECKS.find((check) => check.name === name);
+}
+
+export function fits({ from, until, transports }: Check, { protocol, transport }: Setup): boolean {
+  return protocol >= (from ?? protocol) && protocol <= (until ?? protocol) && (transports?.includes(transport) ?? true);
+}
+
+export function requirementOf({ level, page }: Check, revision: Revision): { level: Level; url: string } {
+  return {
+    level: typeof level === 'string' ? level : level(revision),
+    url: `https://modelcontextprotocol.io/specification/${revision}/${typeof page === 'string' ? page : page(revision)}`,
+  };
+}
+
+/** Says of a failed check how binding its requirement is. */
+export function withRequirement(verdict: Verdict, name: string, { protocol }: Setup): Verdict {
+  const check = findCheck(name);
+  if (!check || verdict.status !== 'FAIL') return verdict;
+  const lead =
+    requirementOf(check, protocol).level === 'MUST'
+      ? `A requirement (MUST) of revision ${protocol} is not met.`
+      : `A recommendation (SHOULD) of revision ${protocol} is not followed.`;
+  return { ...verdict, reason: `${lead} ${verdict.reason}`.trim() };
+}

@@ -1,0 +1,136 @@
+/** Requirements on opening and closing. */
+import type { Comparison, Match } from '../../formats/index.js';
+import { at, listAt } from '../../json/exact.js';
+import { META } from '../../protocol/revisions.js';
+import { compareMatch } from '../matches.js';
+import type { Script } from '../script.js';
+import { compared, verdictOn } from '../verdict.js';
+import { type Check, errorWithStatus, LAST_WITH_HANDSHAKE, MADE_UP_REVISION, STATELESS } from './check.js';
+
+const AREAS = ['tools', 'prompts', 'resources'];
+
+const typed = (path: string, type: string): Match => ({ path, schema: { type } });
+
+const capabilitiesDeclared = (): Script => ({
+  steps: AREAS.map((area) => ({ operation: `${area}/list`, paginate: false, undeclared: true, anyAnswer: true })),
+  examine: (answers, { result }) =>
+    AREAS.map((area, index) => {
+      const { reply, outcomes, description } = answers[index] ?? {};
+      const seen = (observed: string, met: boolean | null): Comparison =>
+        compared(`Capability ${area}`, 'declared if offered', observed, met);
+      if (result === undefined) return seen('no opening to declare it in', null);
+      if (at(result, 'capabilities', area) !== undefined) return seen('declared', true);
+      const offered = listAt(reply, 'result', area).length;
+      if (offered) return seen(`not declared, yet ${offered} listed`, false);
+      return seen(`not declared; the listing gave ${description}`, outcomes?.[0] !== 'http-error' || null);
+    }),
+});
+
+export const LIFECYCLE_CHECKS: Check[] = [
+  {
+    name: 'initialize-result',
+    title: 'initialize gives a version, capabilities and server information',
+    until: LAST_WITH_HANDSHAKE,
+    level: 'MUST',
+    page: 'basic/lifecycle',
+    script: () => ({
+      steps: [],
+      examineOpening: ({ result, refusal }) => {
+        if (result === undefined || (refusal && at(result, 'protocolVersion') !== undefined)) return undefined;
+        const matches = [
+          typed('$.result.protocolVersion', 'string'),
+          typed('$.result.capabilities', 'object'),
+          typed('$.result.serverInfo.name', 'string'),
+          typed('$.result.serverInfo.version', 'string'),
+        ];
+        return verdictOn(matches.map((match) => compareMatch(match, { result })));
+      },
+    }),
+  },
+  {
+    name: 'version-negotiation',
+    title: 'A supported version is repeated, and a made-up one is not',
+    until: LAST_WITH_HANDSHAKE,
+    level: 'MUST',
+    page: 'basic/lifecycle',
+    script: ({ protocol }) => ({
+      steps: [
+        { operation: 'initialize', expect: { match: [{ path: '$.result.protocolVersion', equals: protocol }] } },
+        {
+          operation: 'initialize',
+          input: { protocolVersion: MADE_UP_REVISION },
+          expect: {
+            outcome: ['result', 'protocol-error'],
+            match: [{ path: `$[?@.protocolVersion == '${MADE_UP_REVISION}']`, absent: true }],
+          },
+        },
+      ],
+    }),
+  },
+  {
+    name: 'ping',
+    title: 'ping gives an empty result',
+    until: LAST_WITH_HANDSHAKE,
+    level: 'MUST',
+    page: 'basic/utilities/ping',
+    script: () => {
+      const empty = { type: 'object', propertyNames: { const: '_meta' } };
+      return { steps: [{ operation: 'ping', expect: { match: [{ path: '$.result', schema: empty }] } }] };
+    },
+  },
+  {
+    name: 'capabilities-declared',
+    title: 'A server that offers tools, prompts or resources declares so',
+    level: 'MUST',
+    page: 'server/tools',
+    script: capabilitiesDeclared,
+  },
+  {
+    name: 'discover',
+    title: 'server/discover lists versions and capabilities',
+    from: STATELESS,
+    level: 'MUST',
+    page: 'server/discover',
+    script: ({ protocol }) => {
+      const match = [
+        { path: '$.result.supportedVersions', contains: protocol },
+        typed('$.result.capabilities', 'object'),
+      ];
+      return { steps: [{ operation: 'server/discover', expect: { match } }] };
+    },
+  },
+  {
+    name: 'client-capabilities-required',
+    title: 'A request without client capabilities is refused',
+    from: STATELESS,
+    level: 'MUST',
+    page: 'basic',
+    script: (context) => ({
+      steps: [
+        {
+          operation: 'tools/list',
+          meta: { [`${META}clientCapabilities`]: null },
+          expect: errorWithStatus(context, -32602, 400),
+        },
+      ],
+      control: { operation: 'tools/list', paginate: false },
+    }),
+  },
+  {
+    name: 'exit-on-close',
+    title: 'The process exits soon after its input is closed',
+    from: STATELESS,
+    transports: ['stdio'],
+    level: 'SHOULD',
+    page: 'basic/transports/stdio',
+    script: () => ({
+      ownConnection: true,
+      steps: [{ action: 'close', anyAnswer: true }],
+      examine: ([answer]) => {
+        const exit = answer?.captures.at(-1)?.exit;
+        const observed = exit?.forced ? 'still running, so it was ended' : `exit after ${answer?.durationMs} ms`;
+        return [compared('Process', 'exit within 2 seconds', observed, exit ? !exit.forced : null)];
+      },
+    }),
+  },
+];

@@ -1,0 +1,87 @@
+import type { Comparison, Expectation, HeaderMatch, Outcome } from '../formats/index.js';
+import { compareNumbers, equalJson } from '../json/compare.js';
+import { at, isNumber, stringifyJson } from '../json/exact.js';
+import { headerOf } from '../protocol/headers.js';
+import { requestOf } from '../protocol/replies.js';
+import { counted, listed } from '../words.js';
+import type { Answer } from './answer.js';
+import { compareMatch, compareValues, describeConditions, subjectOf } from './matches.js';
+import { compared } from './verdict.js';
+
+export function expectedStatuses({ status }: Expectation = {}): number[] {
+  return [status ?? []].flat();
+}
+
+export function expectedOutcomes(expect: Expectation = {}): Outcome[] {
+  if (expect.outcome) return [expect.outcome].flat();
+  if (expect.errorCode !== undefined) return ['protocol-error'];
+  return expectedStatuses(expect).some((status) => status >= 300) ? ['http-error'] : ['result'];
+}
+
+const conditionsOf = (match: HeaderMatch): Exclude<HeaderMatch, string> =>
+  typeof match === 'string' ? { equals: match } : match;
+
+/** A refusal passes only as the kind that was named: a crash or a lost session is not a refusal of the input. */
+function hasOutcome(outcome: Outcome, answer: Answer, expect: Expectation, isRaw: boolean): boolean {
+  if (!answer.outcomes.includes(outcome)) return false;
+  if (outcome === 'http-error') return expect.status !== undefined || Math.floor((answer.status ?? 0) / 100) === 4;
+  if (outcome !== 'protocol-error' || expect.errorCode !== undefined) return true;
+  return (isRaw || (answer.reply?.id ?? null) !== null) && !equalJson(at(answer.reply, 'error', 'code'), -32603);
+}
+
+function compareProgress(least: number, { captures, messages }: Answer): Comparison {
+  const tokens = captures.map(({ request }) => at(requestOf(request.body), 'params', '_meta', 'progressToken'));
+  const values = messages
+    .filter(({ method }) => method === 'notifications/progress')
+    .filter((message) => tokens.some((token) => token && equalJson(token, at(message, 'params', 'progressToken'))))
+    .map((message) => at(message, 'params', 'progress'));
+  const isRising = values.every((value, index) => {
+    const before = values[index - 1];
+    return isNumber(value) && (!isNumber(before) || compareNumbers(before, value) < 0);
+  });
+  const observed = `${counted(values.length, 'notification')}: ${stringifyJson(values)}`;
+  return compared('Progress', `at least ${least}, rising`, observed, isRising && values.length >= least);
+}
+
+export function compareAnswer(expect: Expectation, answer: Answer, isRaw: boolean): Comparison[] {
+  const outcomes = expectedOutcomes(expect);
+  const isExpected = outcomes.some((outcome) => hasOutcome(outcome, answer, expect, isRaw));
+  const needsNaming = !isExpected && outcomes.some((outcome) => answer.outcomes.includes(outcome));
+  const expected = `${listed(outcomes, 'or')}${needsNaming ? ' that refuses this request' : ''}`;
+  const comparisons = [compared('Outcome', expected, answer.description, isExpected)];
+  const compareCode = (subject: string, accepted: number[], observed: unknown): void => {
+    const met = isNumber(observed) && accepted.some((code) => equalJson(code, observed));
+    comparisons.push(compared(subject, listed(accepted, 'or'), String(observed ?? 'none'), met));
+  };
+  if (expect.status !== undefined) compareCode('HTTP status', expectedStatuses(expect), answer.status);
+  if (expect.errorCode !== undefined)
+    compareCode('Error code', [expect.errorCode].flat(), at(answer.reply, 'error', 'code'));
+  for (const [name, match] of Object.entries(expect.headers ?? {})) {
+    const value = headerOf(answer.headers, name);
+    comparisons.push(compareValues(`Header ${name}`, conditionsOf(match), () => (value === undefined ? [] : [value])));
+  }
+  if (expect.maxDurationMs !== undefined) {
+    const { maxDurationMs: most } = expect;
+    comparisons.push(compared('Duration', `at most ${most} ms`, `${answer.durationMs} ms`, answer.durationMs <= most));
+  }
+  if (expect.progress !== undefined) comparisons.push(compareProgress(expect.progress, answer));
+  for (const match of expect.match ?? []) comparisons.push(compareMatch(match, answer[match.in ?? 'reply']));
+  return comparisons;
+}
+
+/** An expectation in words, a line for each part. */
+export function describeExpectation(expect: Expectation = {}): string[] {
+  const lines = [
+    `Outcome: ${listed(expectedOutcomes(expect), 'or')}`,
+    expect.status !== undefined && `HTTP status: ${listed(expectedStatuses(expect), 'or')}`,
+    expect.errorCode !== undefined && `Error code: ${listed([expect.errorCode].flat(), 'or')}`,
+    ...Object.entries(expect.headers ?? {}).map(
+      ([name, m]) => `Header ${name}: ${describeConditions(conditionsOf(m))}`,
+    ),
+    expect.maxDurationMs !== undefined && `Duration: at most ${expect.maxDurationMs} ms`,
+    expect.progress !== undefined && `Progress: at least ${expect.progress}, rising`,
+    ...(expect.match ?? []).map((match) => `${subjectOf(match)}: ${describeConditions(match)}`),
+    expect.text,
+  ];
+  return lines.filter((line) => typeof line === 'string');
+}

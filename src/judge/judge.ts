@@ -1,0 +1,176 @@
+/** (case, captures) -> verdict. Pure, so that anyone who holds the captures can judge again. */
+import type { Case, Comparison, RawCapture } from '../formats/index.js';
+import { at, stringifyJson, textAt } from '../json/exact.js';
+import { select } from '../json/query.js';
+import { headerOf } from '../protocol/headers.js';
+import { capabilityOf, parseOperation } from '../protocol/operations.js';
+import { isStateless, openingMethod } from '../protocol/revisions.js';
+import { counted } from '../words.js';
+import { type Answer, isRedirect, readAnswer } from './answer.js';
+import { scriptOf } from './cases.js';
+import { withRequirement } from './checks/index.js';
+import { compareAnswer, expectedOutcomes, expectedStatuses } from './expectations.js';
+import { compareValues } from './matches.js';
+import { type Opening, readOpening, revisionMismatch } from './opening.js';
+import { type SavedValues, withSavedValues } from './saved-values.js';
+import type { Probe, Script, Setup } from './script.js';
+import { blocked, compared, isVerdict, notApplicable, unknown, type Verdict, verdictOn } from './verdict.js';
+
+export interface Evidence {
+  /** The opening of the connection that the attempt used. */
+  opening: RawCapture[];
+  /** The attempt's own exchanges; for a passive check, the traffic that it covers. */
+  captures: RawCapture[];
+}
+
+/** How far the steps have got: a verdict, or the step that is due. */
+export type Progress = { verdict: Verdict; next?: undefined } | { next: Probe; step?: number; verdict?: undefined };
+
+const methodOfStep = ({ operation = '' }: Probe): string => parseOperation(operation).method;
+
+export function paginates(step: Probe): boolean {
+  return step.body === undefined && (step.paginate ?? at(step.input, 'cursor') === undefined);
+}
+
+export function isOpeningStep(step: Probe, { protocol }: Setup): boolean {
+  return step.body === undefined && methodOfStep(step) === openingMethod(protocol);
+}
+
+export function expectsHttpErrors(steps: Probe[]): boolean {
+  return steps.length > 0 && steps.every(({ expect }) => expectedOutcomes(expect).includes('http-error'));
+}
+
+/** A server that turns an opening away can still be asked the case's own request, to see it turned away too. */
+function testsRefusal({ steps }: Script, { status }: Opening): boolean {
+  const isAboutSignIn = steps.some(({ action }) => action === 'metadata') || expectsHttpErrors(steps);
+  return (status === 401 || status === 403) && isAboutSignIn;
+}
+
+function precondition(script: Script, opening: Opening): Verdict | undefined {
+  const settled = script.examineOpening?.(opening);
+  if (settled) return settled;
+  if (opening.refusal) return testsRefusal(script, opening) ? undefined : opening.refusal;
+  if (opening.result === undefined) return undefined;
+  const missing = script.steps
+    .filter(({ undeclared, expect }) => !undeclared && ![expect?.errorCode].flat().includes(-32601))
+    .map((step) => capabilityOf(methodOfStep(step)))
+    .find((capability) => capability && at(opening.result, 'capabilities', capability) === undefined);
+  return missing ? notApplicable('capability-not-offered', `The server does not offer ${missing}.`) : undefined;
+}
+
+/** Answers that say nothing about the expectation, whatever it is. */
+function unsettled(step: Probe, answer: Answer, setup: Setup, opening: Opening): Verdict | undefined {
+  const { status, outcomes, reply } = answer;
+  const choosesVersion = /protocol-?version/i.test(stringifyJson([step.input, step.meta, step.headers, step.body]));
+  if (!choosesVersion && (isOpeningStep(step, setup) || at(reply, 'error', 'code') === -32022)) {
+    const mismatch = revisionMismatch(answer, setup.protocol);
+    if (mismatch) return mismatch;
+  }
+  if (isRedirect(status) && !expectedStatuses(step.expect).includes(status ?? 0)) {
+    const location = headerOf(answer.headers, 'location') ?? 'nowhere';
+    return blocked('redirected', `The server redirects to ${location} (HTTP ${status}), which was not followed.`);
+  }
+  const inSession = headerOf(answer.captures.at(-1)?.request.headers, 'mcp-session-id') !== undefined;
+  const isAsked = step.anyAnswer || step.headers || expectedStatuses(step.expect).includes(404);
+  if (status === 404 && inSession && !isAsked && (reply?.id ?? null) === null) {
+    return unknown('session-ended', 'The server had ended the session (HTTP 404), so the request was not taken up.');
+  }
+  // Without an opening, another refusal may only mean that there is no session.
+  if (opening.refusal && status !== opening.status && outcomes.includes('http-error')) return opening.refusal;
+  if (outcomes.includes('input-required') && !expectedOutcomes(step.expect).includes('input-required')) {
+    const asked = Object.entries(at(reply, 'result', 'inputRequests') ?? {});
+    const open = asked.find(
+      ([key, request]) => !at(step.answers, key) && !at(step.answers, textAt(request, 'method') ?? ''),
+    );
+    return open
+      ? blocked(
+          'no-answer',
+          `The server asked for "${open[0]}" (${textAt(open[1], 'method')}), and the case gives no answer.`,
+        )
+      : unknown(
+          'round-limit',
+          `The server still asks for input after ${counted(answer.captures.length - 1, 'round')}.`,
+        );
+  }
+  return undefined;
+}
+
+function compareStep(step: Probe, answer: Answer, setup: Setup, saved: SavedValues): Comparison[] {
+  const comparisons = step.anyAnswer ? [] : compareAnswer(step.expect ?? {}, answer, step.body !== undefined);
+  const resultType = isStateless(setup.protocol) ? at(answer.reply, 'result', 'resultType') : undefined;
+  if (resultType !== undefined && resultType !== 'complete' && resultType !== 'input_required') {
+    comparisons.push(compared('$.result.resultType', 'a type that was negotiated', stringifyJson(resultType), false));
+  }
+  for (const [name, path] of Object.entries(step.save ?? {})) {
+    const find = (): ReturnType<typeof select> => {
+      const values = select(path, answer.reply ?? null);
+      if (values[0] !== undefined) saved.set(name, values[0]);
+      return values;
+    };
+    comparisons.push(compareValues(`${path} (saved as ${name})`, { count: 1 }, find));
+  }
+  return comparisons;
+}
+
+function withControl(verdict: Verdict, control: Probe, captures: RawCapture[]): Verdict {
+  const answer = readAnswer(captures, paginates(control));
+  const succeeded = !isVerdict(answer) && answer.outcomes.includes('result');
+  const observed = isVerdict(answer) ? answer.reason : answer.description;
+  const comparisons = [...verdict.comparisons, compared('Control request', 'result', observed, succeeded || null)];
+  if (succeeded) return { ...verdict, comparisons };
+  const reason = `The request was refused, but the control request did not succeed, so the refusal proves nothing. Control: ${observed}`;
+  return { ...unknown('control-failed', reason), comparisons };
+}
+
+/** Goes through the script as far as the captures reach. The runner sends whatever is due, and asks again. */
+export function progressOf(script: Script, setup: Setup, evidence: Evidence): Progress {
+  const opening = readOpening(evidence.opening, setup.protocol);
+  const settled = precondition(script, opening) ?? script.passive?.examine(evidence.captures);
+  if (settled) return { verdict: settled };
+
+  const saved: SavedValues = new Map();
+  const answers: Answer[] = [];
+  const comparisons: Comparison[] = [];
+  for (const [index, written] of script.steps.entries()) {
+    const step = withSavedValues(written, saved);
+    const captures = evidence.captures.filter((capture) => capture.role === 'case' && capture.step === index + 1);
+    if (captures.length === 0) return { next: step, step: index + 1 };
+    const prefix = script.steps.length > 1 ? `Step ${index + 1}: ` : '';
+    const endWith = (verdict: Verdict): Progress => ({
+      verdict: { ...verdict, reason: prefix + verdict.reason, comparisons },
+    });
+    const answer = readAnswer(captures, paginates(step));
+    if (isVerdict(answer)) return endWith(answer);
+    answers.push(answer);
+    const early = unsettled(step, answer, setup, opening) ?? script.examineEarly?.(answers);
+    if (early) return endWith(early);
+    comparisons.push(...compareStep(step, answer, setup, saved).map((c) => ({ ...c, subject: prefix + c.subject })));
+    if (comparisons.some(({ met }) => !met)) return { verdict: verdictOn(comparisons) };
+  }
+
+  const verdict = verdictOn([...comparisons, ...(script.examine?.(answers, opening) ?? [])]);
+  if (verdict.status !== 'PASS' || !script.control) return { verdict };
+  const control = withSavedValues(script.control, saved);
+  const captures = evidence.captures.filter(({ role }) => role === 'control');
+  return captures.length ? { verdict: withControl(verdict, control, captures) } : { next: control };
+}
+
+export function judge(definition: Case, setup: Setup, evidence: Evidence): Verdict {
+  const script = scriptOf(definition, setup);
+  if (!script) {
+    return notApplicable(
+      'outside-revision',
+      `The check does not apply to revision ${setup.protocol} over ${setup.transport}.`,
+    );
+  }
+  const { verdict = unknown('not-run', 'Not every request of the case was sent.') } = progressOf(
+    script,
+    setup,
+    evidence,
+  );
+  if (definition.check !== undefined) return withRequirement(verdict, definition.check, setup);
+  const inWords = script.steps.flatMap(({ expect }) => expect?.text ?? []);
+  if (verdict.status !== 'PASS' || inWords.length === 0) return verdict;
+  const reason = `The measurable expectations were met. A person has yet to judge: ${inWords.join('; ')}`;
+  return { ...unknown('awaiting-review', reason), comparisons: verdict.comparisons };
+}

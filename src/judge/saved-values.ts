@@ -1,0 +1,41 @@
+/** Carries values from one step's reply into later steps, as `${name}`. */
+import type { Step } from '../formats/index.js';
+import { type Json, mapLeaves, stringifyJson } from '../json/exact.js';
+
+export type SavedValues = Map<string, Json>;
+
+const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
+
+const asText = (value: Json | undefined): string => (typeof value === 'string' ? value : stringifyJson(value));
+
+export function referencesIn(value: unknown): string[] {
+  return [...stringifyJson(value).matchAll(REFERENCE)].map(([, name = '']) => name);
+}
+
+export function withSavedValues<T extends Step>(step: T, saved: SavedValues): T {
+  if (saved.size === 0) return step;
+  const inText = (text: string): string =>
+    text.replace(REFERENCE, (whole, name: string) => (saved.has(name) ? asText(saved.get(name)) : whole));
+  const texts = <V>(value: V): V => mapLeaves(value, (leaf) => (typeof leaf === 'string' ? inText(leaf) : leaf)) as V;
+  // A reference that is the whole string keeps the value's type.
+  const values = <V>(value: V): V =>
+    mapLeaves(value, (leaf) => {
+      if (typeof leaf !== 'string') return leaf;
+      const name = leaf.slice(2, -1);
+      return leaf === `\${${name}}` && saved.has(name) ? saved.get(name) : inText(leaf);
+    }) as V;
+  const { operation, input, headers, meta, body, answers, expect } = step;
+  return {
+    ...step,
+    ...texts({ operation, headers, body }),
+    ...values({ input, meta, answers }),
+    // Never into a path, pattern or schema, where text from the server would become syntax.
+    expect: expect && {
+      ...expect,
+      match: expect.match?.map((match) => ({
+        ...match,
+        ...values({ equals: match.equals, contains: match.contains }),
+      })),
+    },
+  };
+}

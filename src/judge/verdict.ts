@@ -1,0 +1,62 @@
+import type { Comparison, Status } from '../formats/index.js';
+import { counted, shortened } from '../words.js';
+
+/** Its text is whole and may hold secrets. It is cut only after redaction, by `excerpted`. */
+export interface Verdict {
+  status: Status;
+  reasonCode: string;
+  reason: string;
+  comparisons: Comparison[];
+}
+
+export const STATUSES: readonly Status[] = ['PASS', 'FAIL', 'BLOCKED', 'UNKNOWN', 'NOT_APPLICABLE'];
+
+const withStatus =
+  (status: Status) =>
+  (reasonCode: string, reason: string): Verdict => ({ status, reasonCode, reason, comparisons: [] });
+
+export const failed = withStatus('FAIL');
+export const blocked = withStatus('BLOCKED');
+export const unknown = withStatus('UNKNOWN');
+export const notApplicable = withStatus('NOT_APPLICABLE');
+
+export function isVerdict(value: object): value is Verdict {
+  return 'reasonCode' in value;
+}
+
+export function compared(subject: string, expected: string, observed: string, met: boolean | null): Comparison {
+  return { subject, expected, observed, met };
+}
+
+export function verdictOn(comparisons: Comparison[]): Verdict {
+  if (comparisons.some(({ met }) => met === false)) return { ...failed('expectation-not-met', ''), comparisons };
+  if (comparisons.some(({ met }) => met === null)) return { ...unknown('expectation-unsettled', ''), comparisons };
+  return { status: 'PASS', reasonCode: 'expectations-met', reason: '', comparisons };
+}
+
+function summaryOf({ status, reasonCode, comparisons }: Verdict): string {
+  if (reasonCode === 'expectations-met') {
+    const { length } = comparisons;
+    return length === 1
+      ? 'The expectation was met.'
+      : `${length === 2 ? 'Both' : `All ${length}`} expectations were met.`;
+  }
+  if (!reasonCode.startsWith('expectation-')) return '';
+  const [first, ...others] = comparisons.filter(({ met }) => met === (status === 'FAIL' ? false : null));
+  if (!first) return '';
+  const more = others.length ? ` Also not met: ${counted(others.length, 'other expectation')}.` : '';
+  return `${first.subject}: expected ${shortened(first.expected, 160)}; observed ${shortened(first.observed, 200)}.${more}`;
+}
+
+/** The verdict as it is recorded: a sentence for the reason, and long values cut. */
+export function excerpted(verdict: Verdict): Verdict {
+  return {
+    ...verdict,
+    reason: [shortened(verdict.reason, 600), summaryOf(verdict)].filter(Boolean).join(' '),
+    comparisons: verdict.comparisons.map((comparison) => ({
+      ...comparison,
+      expected: shortened(comparison.expected, 600),
+      observed: shortened(comparison.observed, 600),
+    })),
+  };
+}

@@ -1,0 +1,78 @@
+import type { Headers } from '../formats/index.js';
+import { at, isNumber, isObject, type Json, textAt } from '../json/exact.js';
+import { operationOf } from './operations.js';
+
+/** A repeated header's values are joined, as HTTP defines. */
+export function headerOf(headers: Headers | undefined, name: string): string | undefined {
+  const values = (headers ?? []).filter(([key]) => key.toLowerCase() === name.toLowerCase()).map(([, value]) => value);
+  return values.length ? values.join(', ') : undefined;
+}
+
+export function mediaTypeOf(headers: Headers | undefined): string | undefined {
+  return headerOf(headers, 'content-type')?.split(';')[0]?.trim().toLowerCase();
+}
+
+/** Sets each header, or drops it where the value is null. */
+export function withHeaders(headers: Headers, changes: Record<string, string | null> = {}): Headers {
+  const changed = new Set(Object.keys(changes).map((name) => name.toLowerCase()));
+  const added = Object.entries(changes).flatMap(([name, value]): Headers => (value === null ? [] : [[name, value]]));
+  return [...headers.filter(([name]) => !changed.has(name.toLowerCase())), ...added];
+}
+
+export function isHeaderValue(value: string): boolean {
+  return /^[\t\x20-\x7e]*$/.test(value);
+}
+
+const WRAPPED = /^=\?base64\?(.*)\?=$/s;
+
+function wrap(value: string): string {
+  if (/^[\x20-\x7e]*$/.test(value) && value.trim() === value && !WRAPPED.test(value)) return value;
+  const bytes = Array.from(new TextEncoder().encode(value), (byte) => String.fromCharCode(byte));
+  return `=?base64?${btoa(bytes.join(''))}?=`;
+}
+
+/** Reads an `Mcp-Name` or `Mcp-Param-*` value. */
+export function unwrap(value: string): string {
+  const encoded = WRAPPED.exec(value)?.[1];
+  if (encoded === undefined) return value;
+  try {
+    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
+  } catch {
+    return value;
+  }
+}
+
+export interface MirroredArgument {
+  header: Json;
+  keys: string[];
+  type: Json | undefined;
+}
+
+/** The `x-mcp-header` annotations that can be reached through `properties` alone. */
+export function mirroredArguments(schema: Json | undefined, keys: string[] = []): MirroredArgument[] {
+  const properties = at(schema, 'properties');
+  return Object.entries(isObject(properties) ? properties : {}).flatMap(([key, property]) => {
+    const header = at(property, 'x-mcp-header');
+    const own = header === undefined ? [] : [{ header, keys: [...keys, key], type: at(property, 'type') }];
+    return [...own, ...mirroredArguments(property, [...keys, key])];
+  });
+}
+
+export function isToken(value: Json): value is string {
+  return typeof value === 'string' && /^[!#$%&'*+.^_`|~0-9A-Za-z-]+$/.test(value);
+}
+
+/** The headers in which 2026-07-28 repeats parts of the body. */
+export function mirrorHeaders(message: Json | undefined, tool: Json | undefined): Record<string, string> {
+  const operation = operationOf(message);
+  if (!operation) return {};
+  const headers: Record<string, string> = { 'Mcp-Method': wrap(operation.method) };
+  const name = operation.method.startsWith('tasks/') ? textAt(message, 'params', 'taskId') : operation.subject;
+  if (name !== undefined) headers['Mcp-Name'] = wrap(name);
+  for (const { header, keys } of mirroredArguments(at(tool, 'inputSchema'))) {
+    const value = at(message, 'params', 'arguments', ...keys);
+    const isPrimitive = typeof value === 'string' || typeof value === 'boolean' || isNumber(value);
+    if (isPrimitive && isToken(header)) headers[`Mcp-Param-${header}`] = wrap(String(value));
+  }
+  return headers;
+}

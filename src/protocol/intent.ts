@@ -1,0 +1,102 @@
+/** Works out, from the bytes alone, everything that a server could take a request to ask for. */
+import { type Node, parseTree } from 'jsonc-parser';
+import type { Headers } from '../formats/index.js';
+import { at, isObject, type Json, tryParseJson } from '../json/exact.js';
+import { headerOf, unwrap } from './headers.js';
+import { MALFORMED, type Operation, operationOf, subjectKeyOf } from './operations.js';
+
+export interface Intent {
+  operations: Operation[];
+  /** It holds a reply to a request from the server. */
+  isAnswer: boolean;
+  /** Set if servers could read it in different ways. Such a request is never sent. */
+  ambiguity?: string;
+}
+
+// Some decoders ignore the case of keys, and fold U+017F to "s" as they do so.
+const fold = (key: string): string => key.normalize('NFKC').toLowerCase();
+
+const membersOf = (node: Node | undefined): [string, Node | undefined][] =>
+  node?.type === 'object' ? (node.children ?? []).map(({ children = [] }) => [children[0]?.value, children[1]]) : [];
+
+function hasRivalKey(node: Node | undefined, keys: string[]): boolean {
+  const names = membersOf(node).map(([name]) => name);
+  return keys.some((key) => {
+    const rivals = names.filter((name) => fold(name) === key);
+    return rivals.length > 1 || rivals.some((name) => name !== key);
+  });
+}
+
+function hasRivalKeys(body: string): boolean {
+  const root = parseTree(body);
+  return (root?.type === 'array' ? (root.children ?? []) : [root]).some((message) => {
+    const params = membersOf(message).find(([name]) => name === 'params')?.[1];
+    return hasRivalKey(message, ['method', 'params']) || hasRivalKey(params, ['name', 'uri']);
+  });
+}
+
+function ambiguityOf(message: Json): string | undefined {
+  if (Array.isArray(message)) return 'it nests one batch in another';
+  const method = at(message, 'method');
+  if (method === undefined) return undefined;
+  if (typeof method === 'object' && method !== null) return 'its method is not text';
+  const key = subjectKeyOf(String(method));
+  const params = at(message, 'params');
+  const subject = key && at(params, key);
+  if (key && params !== undefined && !isObject(params)) return 'its params are not a map';
+  return subject === undefined || subject === null || typeof subject === 'string'
+    ? undefined
+    : `its ${key} is not text`;
+}
+
+/** A lenient or line-by-line reader may find requests in broken JSON, so every method and name in it counts. */
+function brokenIntent(body: string): Intent {
+  const valuesOf = (key: string): string[] =>
+    [...body.matchAll(new RegExp(`"${key}"\\s*:\\s*"([^"]*)"`, 'g'))].map(([, value = '']) => value);
+  const mentions = (key: string): number => fold(body).split(key).length - 1;
+  const methods = valuesOf('method');
+  const keys = ['method', ...methods.flatMap((method) => subjectKeyOf(method) ?? [])];
+  const isLegible = /^[\t\n\r\x20-\x5b\x5d-\x7e]*$/.test(body) && keys.every((k) => valuesOf(k).length === mentions(k));
+  const operations = methods.flatMap((method): Operation[] => {
+    const subjects = valuesOf(subjectKeyOf(method) ?? '$^');
+    return subjects.length ? subjects.map((subject) => ({ method, subject })) : [{ method }];
+  });
+  return {
+    operations: [{ method: MALFORMED }, ...operations],
+    isAnswer: false,
+    ambiguity: isLegible ? undefined : 'it is not valid JSON, and an escape or a loose key could hide a request in it',
+  };
+}
+
+function bodyIntent(body: string): Intent {
+  const value = tryParseJson(body);
+  if (value === undefined) return brokenIntent(body);
+  const messages = Array.isArray(value) && value.length ? value : [value];
+  const isAnswer = (message: Json): boolean =>
+    isObject(message) && !('method' in message) && ('result' in message || 'error' in message);
+  const requests = messages.filter((message) => !isAnswer(message));
+  return {
+    operations: requests.map((message) => operationOf(message) ?? { method: MALFORMED }),
+    isAnswer: requests.length < messages.length,
+    ambiguity: hasRivalKeys(body)
+      ? 'it gives a method, params, name or uri twice, or in another letter case'
+      : (Array.isArray(value) ? value : [value]).map(ambiguityOf).find(Boolean),
+  };
+}
+
+export function intentOf(body: string, headers: Headers | undefined): Intent {
+  const intent = bodyIntent(body);
+  if (!headers) {
+    const isOneLine = !/[\r\n]/.test(body);
+    return isOneLine ? intent : { ...intent, ambiguity: 'over stdio, a line break makes it more than one message' };
+  }
+  // A gateway may route on the mirrored headers and never look at the body.
+  const [first] = intent.operations;
+  const named = headerOf(headers, 'mcp-name');
+  const methods = new Set([headerOf(headers, 'mcp-method'), first?.method].flatMap((method) => method ?? []));
+  for (const method of [...methods].map(unwrap)) {
+    const subject = subjectKeyOf(method) && (named === undefined ? first?.subject : unwrap(named));
+    if (method !== first?.method || subject !== first.subject) intent.operations.push({ method, subject });
+  }
+  return intent;
+}

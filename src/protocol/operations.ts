@@ -1,0 +1,56 @@
+import { type Json, textAt } from '../json/exact.js';
+
+/** What a request asks for: a method and, for some methods, the tool, prompt or resource. */
+export interface Operation {
+  method: string;
+  subject?: string;
+}
+
+/** Stands in `authorization.operations` for bodies that are not valid requests. */
+export const MALFORMED = 'malformed';
+
+const SUBJECT_KEYS = new Map([
+  ['tools/call', 'name'],
+  ['prompts/get', 'name'],
+  ['resources/read', 'uri'],
+  ['resources/subscribe', 'uri'],
+  ['resources/unsubscribe', 'uri'],
+]);
+
+/** The listing methods, and the member of the result that each pages through. */
+export const LISTINGS: ReadonlyMap<string, string> = new Map([
+  ['tools/list', 'tools'],
+  ['prompts/list', 'prompts'],
+  ['resources/list', 'resources'],
+  ['resources/templates/list', 'resourceTemplates'],
+]);
+
+export function subjectKeyOf(method: string): string | undefined {
+  return SUBJECT_KEYS.get(method);
+}
+
+export function parseOperation(text: string): Operation {
+  const [, method = '', subject] = /^(\S*)(?:\s+(.+))?$/s.exec(text.trim()) ?? [];
+  return { method, subject };
+}
+
+export function operationText({ method, subject }: Operation): string {
+  return subject === undefined ? method : `${method} ${subject}`;
+}
+
+export function operationOf(message: Json | undefined): Operation | undefined {
+  const method = textAt(message, 'method');
+  if (method === undefined) return undefined;
+  const key = subjectKeyOf(method);
+  return { method, subject: key && textAt(message, 'params', key) };
+}
+
+export function isNotification(method: string): boolean {
+  return method.startsWith('notifications/');
+}
+
+/** The capability that a server declares if it offers this method. */
+export function capabilityOf(method: string): string | undefined {
+  const [area = ''] = method.split('/');
+  return ['tools', 'prompts', 'resources', 'logging'].includes(area) ? area : undefined;
+}

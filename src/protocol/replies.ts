@@ -1,0 +1,140 @@
+/** Reads messages back out of a capture. The runner and the judge both rely on this one reading. */
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import type { RawCapture, Transport } from '../formats/index.js';
+import { equalJson, isWholeNumber } from '../json/compare.js';
+import {
+  at,
+  isObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+  TooDeepError,
+  textAt,
+  tryParseJson,
+} from '../json/exact.js';
+import { mediaTypeOf } from './headers.js';
+
+/** A line of stdout, the data of an event, or a whole body. */
+export interface Frame {
+  text: string;
+  /** Empty if the text is not JSON; several for a batch. */
+  messages: JsonObject[];
+  fault?: 'not-json' | 'not-utf8' | 'too-deep';
+}
+
+export interface EventStream {
+  events: EventSourceMessage[];
+  lastEventId?: string;
+  retryMs?: number;
+}
+
+export function readEvents(text: string): EventStream {
+  const stream: EventStream = { events: [] };
+  const parser = createParser({
+    onEvent: (event) => {
+      stream.events.push(event);
+      stream.lastEventId = event.id ?? stream.lastEventId;
+    },
+    onRetry: (milliseconds) => {
+      stream.retryMs = milliseconds;
+    },
+  });
+  parser.feed(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
+  return stream;
+}
+
+/** Priming events and `endpoint` carry no message. */
+export function carriesMessage({ event, data }: EventSourceMessage): boolean {
+  return (event ?? 'message') === 'message' && data !== '';
+}
+
+export function toFrame(text: string): Frame {
+  // Spares an exception for each line of a server that floods its output.
+  if (!/^\s*[{[]/.test(text)) return { text, messages: [], fault: 'not-json' };
+  try {
+    const messages = [parseJson(text)].flat().filter(isObject);
+    return { text, messages, fault: /\p{Cs}/u.test(text) ? 'not-utf8' : undefined };
+  } catch (error) {
+    return { text, messages: [], fault: error instanceof TooDeepError ? 'too-deep' : 'not-json' };
+  }
+}
+
+export function isEventStream({ response }: Pick<RawCapture, 'response'>): boolean {
+  return mediaTypeOf(response?.headers) === 'text/event-stream';
+}
+
+function frameTexts(capture: RawCapture): string[] {
+  const body = capture.response?.body ?? '';
+  // A line without its end is not yet a message.
+  if (capture.transport === 'stdio') return body.split('\n').slice(0, -1);
+  const eventData = (text: string): string[] =>
+    readEvents(text)
+      .events.filter(carriesMessage)
+      .map(({ data }) => data);
+  if (capture.stream !== undefined) return eventData(capture.stream);
+  return isEventStream(capture) ? eventData(body) : [body].filter(Boolean);
+}
+
+const frames = new WeakMap<RawCapture, Frame[]>();
+
+export function framesOf(capture: RawCapture): Frame[] {
+  const found = frames.get(capture) ?? frameTexts(capture).map(toFrame);
+  frames.set(capture, found);
+  return found;
+}
+
+/** The message that was sent; of a batch, the first that has an ID. */
+export function requestOf(body: string): JsonObject | undefined {
+  const messages = [tryParseJson(body)].flat().filter(isObject);
+  return messages.find((message) => message.id !== undefined) ?? messages[0];
+}
+
+export function expectsReply(body: string): boolean {
+  const request = requestOf(body);
+  if (!request) return body !== '';
+  return request.method === undefined ? !('result' in request || 'error' in request) : request.id !== undefined;
+}
+
+/** Tells the reply to this request from other messages. */
+export function replyTest(body: string, transport: Transport): (message: JsonObject) => boolean {
+  const request = requestOf(body);
+  const isReadable = request?.jsonrpc === '2.0' && typeof request.method === 'string' && (request.id ?? null) !== null;
+  // On a shared stream, an error without an ID could be about any earlier message.
+  const takesNamelessError = transport === 'http' || !isReadable;
+  return (message) => {
+    if (message.method !== undefined) return false;
+    if ((message.id ?? null) === null) return takesNamelessError && message.error !== undefined;
+    return equalJson(message.id, request?.id);
+  };
+}
+
+export function messagesIn(capture: RawCapture): JsonObject[] {
+  return framesOf(capture).flatMap(({ messages }) => messages);
+}
+
+export function replyIn(capture: RawCapture, requestBody = capture.request.body): JsonObject | undefined {
+  return messagesIn(capture).find(replyTest(requestBody, capture.transport));
+}
+
+/** The reply to the last request among these captures, which may have come on a resumed stream. */
+export function lastReply(captures: RawCapture[]): JsonObject | undefined {
+  const last = captures.at(-1);
+  return last && replyIn(last, captures.findLast(({ request }) => request.body !== '')?.request.body);
+}
+
+export function methodOf({ request }: { request: { body: string } }): string | undefined {
+  return textAt(requestOf(request.body), 'method');
+}
+
+export function resultIn(capture: RawCapture | undefined): Json | undefined {
+  return capture && at(replyIn(capture), 'result');
+}
+
+/** Why this is not a JSON-RPC reply, or undefined if it is one. */
+export function envelopeFault(reply: JsonObject): string | undefined {
+  if (reply.jsonrpc !== '2.0') return 'its "jsonrpc" is not "2.0"';
+  if ('result' in reply === 'error' in reply) return 'it does not have exactly one of "result" and "error"';
+  if ('result' in reply) return isObject(reply.result) ? undefined : 'its result is not an object';
+  if (!isWholeNumber(at(reply, 'error', 'code'))) return 'its error has no integer code';
+  return typeof at(reply, 'error', 'message') === 'string' ? undefined : 'its error has no message';
+}

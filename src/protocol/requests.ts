@@ -1,0 +1,45 @@
+import type { Revision, Step } from '../formats/index.js';
+import { at, isObject, type JsonObject } from '../json/exact.js';
+import { parseOperation, subjectKeyOf } from './operations.js';
+import { isStateless, META } from './revisions.js';
+
+/** A method and its params, before it gets an ID and the revision's metadata. */
+export interface Call {
+  method: string;
+  params: JsonObject;
+}
+
+/** Who is asking. */
+export interface Caller {
+  revision: Revision;
+  capabilities: JsonObject;
+  clientInfo: JsonObject;
+}
+
+export function callOf({ operation = '', input = {} }: Pick<Step, 'operation' | 'input'>): Call {
+  const { method, subject } = parseOperation(operation);
+  const key = subjectKeyOf(method);
+  if (subject === undefined || !key) return { method, params: input };
+  return { method, params: key === 'name' ? { name: subject, arguments: input } : { ...input, [key]: subject } };
+}
+
+export function messageOf(call: Call, id: number | undefined, caller: Caller, meta: JsonObject = {}): JsonObject {
+  const { revision: protocolVersion, capabilities, clientInfo } = caller;
+  const opening = call.method === 'initialize' ? { protocolVersion, capabilities, clientInfo } : undefined;
+  const identification = isStateless(protocolVersion) &&
+    id !== undefined && {
+      [`${META}protocolVersion`]: protocolVersion,
+      [`${META}clientCapabilities`]: capabilities,
+      [`${META}clientInfo`]: clientInfo,
+    };
+  const given = at(call.params, '_meta');
+  const entries = Object.entries({ ...identification, ...(isObject(given) ? given : {}), ...meta });
+  const _meta = Object.fromEntries(entries.filter(([key]) => meta[key] !== null));
+  const params: JsonObject = { ...opening, ...call.params, ...(Object.keys(_meta).length ? { _meta } : {}) };
+  return {
+    jsonrpc: '2.0',
+    ...(id === undefined ? {} : { id }),
+    method: call.method,
+    ...(Object.keys(params).length ? { params } : {}),
+  };
+}

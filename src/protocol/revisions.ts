@@ -1,0 +1,20 @@
+import type { Revision, Transport } from '../formats/index.js';
+
+export const REVISIONS: readonly Revision[] = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'];
+export const META = 'io.modelcontextprotocol/';
+export const TASKS = `${META}tasks`;
+
+/** No handshake and no sessions: each request says who is asking. */
+export function isStateless(revision: Revision): boolean {
+  return revision >= '2026-07-28';
+}
+
+export function openingMethod(revision: Revision): string {
+  return isStateless(revision) ? 'server/discover' : 'initialize';
+}
+
+/** HTTP+SSE belongs to the first revision, but servers that keep it negotiate any handshake revision over it. */
+export function transportsOf(revision: Revision): Transport[] {
+  if (revision === '2024-11-05') return ['stdio', 'sse'];
+  return isStateless(revision) ? ['stdio', 'http'] : ['stdio', 'http', 'sse'];
+}

@@ -1,0 +1,88 @@
+/** What the authorization permits. `check` asks this beforehand, and the guard asks it of the very bytes. */
+import { dayOf } from '../calendar.js';
+import type { Path, PermittedOperation, Scope } from '../formats/index.js';
+import { type Operation, parseOperation } from '../protocol/operations.js';
+import { isStateless, openingMethod } from '../protocol/revisions.js';
+
+export type Permission = Exclude<PermittedOperation, string>;
+
+export function toPermission(entry: PermittedOperation): Permission {
+  return typeof entry === 'string' ? { operation: entry } : entry;
+}
+
+export function hasEffect({ effect }: Permission): boolean {
+  return effect === 'state-changing' || effect === 'chargeable';
+}
+
+/** Dot segments, however they are encoded, could lead out of what a pattern names. */
+function couldLeave(subject: string): boolean {
+  let decoded = subject;
+  for (let before = ''; decoded !== before; ) {
+    before = decoded;
+    decoded = decoded.replace(/%([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+  }
+  return /(^|[/\\:=])\.\.+ *($|[/\\?#;])|\p{Cc}|\xc0|%u/u.test(decoded.normalize('NFKC'));
+}
+
+function fitsPattern(pattern: string, subject: string): boolean {
+  const [head = '', ...pieces] = pattern.split('*');
+  const tail = pieces.pop();
+  if (tail === undefined) return pattern === subject;
+  if (!subject.startsWith(head) || couldLeave(subject)) return false;
+  let position = head.length;
+  for (const piece of pieces) {
+    const found = subject.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return subject.length - position >= tail.length && subject.endsWith(tail);
+}
+
+const strictness = (permission: Permission): number =>
+  hasEffect(permission) ? 2 + (permission.cost ?? 0) : Number(permission.effect !== undefined);
+
+/** Where several entries cover an operation, the one with the greatest effect counts. */
+export function permissionFor({ authorization }: Scope, { method, subject }: Operation): Permission | undefined {
+  const covering = authorization.operations.map(toPermission).filter(({ operation }) => {
+    const permitted = parseOperation(operation);
+    if (permitted.method !== method) return false;
+    if (permitted.subject === undefined || subject === undefined) return permitted.subject === subject;
+    return fitsPattern(permitted.subject, subject);
+  });
+  return covering.sort((a, b) => strictness(b) - strictness(a))[0];
+}
+
+/** The revision's own opening and cancelling, which need no entry. */
+export function isHousekeeping({ method }: Operation, { protocol }: Pick<Path, 'protocol'>): boolean {
+  if (method === 'notifications/initialized') return !isStateless(protocol);
+  return method === openingMethod(protocol) || method === 'notifications/cancelled';
+}
+
+/** Costs are decimals, and 0.1 + 0.2 must not exceed 0.3. */
+export function addCost(total: number, cost: number): number {
+  return Number((total + cost).toPrecision(14));
+}
+
+export function outsideDates({ authorization: { from, until } }: Scope): string | undefined {
+  const today = dayOf(new Date());
+  if (today >= from && today <= until) return undefined;
+  return `Testing is permitted from ${from} to ${until} (UTC), and today is ${today}.`;
+}
+
+export function httpUrlOf(text: string | undefined, base?: string): URL | undefined {
+  const url = text !== undefined && URL.canParse(text, base) ? new URL(text, base) : undefined;
+  return url && ['http:', 'https:'].includes(url.protocol) ? url : undefined;
+}
+
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+export function permittedOrigins({ paths, authorization }: Scope): Set<string> {
+  const urls = [...paths.map(({ url }) => url), ...(authorization.endpoints ?? [])];
+  return new Set(urls.flatMap((url) => httpUrlOf(url)?.origin ?? []));
+}
+
+/** Headers that decide where a request goes or how its body is read. The guard could not vouch for other values. */
+export const RESERVED_HEADER =
+  /^(host|connection|upgrade|content-length|content-encoding|transfer-encoding|expect|forwarded|x-forwarded-host|x-(original|rewrite)-url|x-(http-)?method(-override)?)$/i;

@@ -1,0 +1,111 @@
+/** Fills in what a scope leaves to defaults, and orders its cases. */
+import { scopeSchema } from '../formats/generated/schemas.js';
+import type { Case, CaseLimits, Path, Scope, Step, Terms } from '../formats/index.js';
+import { at, isObject } from '../json/exact.js';
+import { isScripted, scriptOf } from '../judge/cases.js';
+import { findCheck } from '../judge/checks/index.js';
+import { expectedOutcomes } from '../judge/expectations.js';
+import { operationOf, operationText } from '../protocol/operations.js';
+import { requestOf } from '../protocol/replies.js';
+import { listed } from '../words.js';
+
+export interface PlannedCase extends Case {
+  title: string;
+  category: NonNullable<Case['category']>;
+  paths: string[];
+  after: string[];
+  prerequisite: string;
+  evidence: string;
+  limits: Required<CaseLimits>;
+}
+
+function defaultsOf(definition: string): object {
+  const properties = at(scopeSchema, '$defs', definition, 'properties');
+  const entries = Object.entries(isObject(properties) ? properties : {});
+  return Object.fromEntries(entries.map(([key, shape]) => [key, at(shape, 'default')]));
+}
+
+export function termsOf(scope: Scope): Required<Terms> {
+  return { ...(defaultsOf('terms') as Required<Terms>), ...scope.terms };
+}
+
+export function pathIdsOf(definition: Case, scope: Scope): string[] {
+  return definition.paths ?? scope.paths.slice(0, 1).map(({ id }) => id);
+}
+
+export function pathsOf(definition: Case, scope: Scope): Path[] {
+  return pathIdsOf(definition, scope).flatMap((id) => scope.paths.find((path) => path.id === id) ?? []);
+}
+
+function filledStep<T extends Step>(step: T): T {
+  const outcomes = expectedOutcomes(step.expect);
+  const expect = { ...step.expect, outcome: outcomes.length === 1 ? outcomes[0] : outcomes };
+  return { ...step, ...(step.body === undefined ? { input: step.input ?? {} } : {}), expect };
+}
+
+function categoryOf(definition: Case): PlannedCase['category'] {
+  if (!isScripted(definition)) return 'workflow';
+  if (definition.token || findCheck(definition.check)?.needsSignIn) return 'identity';
+  const steps = definition.steps ?? [definition];
+  return steps.some(({ operation }) => operation?.startsWith('tools/')) ? 'tools' : 'protocol';
+}
+
+function prerequisiteOf({ after = [], identity }: Case): string {
+  const parts = [after.length > 0 && `${listed(after)} passed`, identity !== undefined && `signed in as ${identity}`];
+  const text = parts.filter(Boolean).join('; ') || 'none';
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function planCase(definition: Case, scope: Scope): PlannedCase {
+  const isSingle = definition.operation !== undefined || definition.body !== undefined;
+  return {
+    ...(isSingle ? filledStep(definition) : definition),
+    ...(definition.steps ? { steps: definition.steps.map(filledStep) } : {}),
+    title: definition.title ?? findCheck(definition.check)?.title ?? definition.id,
+    category: definition.category ?? categoryOf(definition),
+    paths: pathIdsOf(definition, scope),
+    after: definition.after ?? [],
+    prerequisite: definition.prerequisite ?? prerequisiteOf(definition),
+    evidence:
+      definition.evidence ?? (isScripted(definition) ? 'A capture of every exchange' : "A person's observation"),
+    limits: { ...(defaultsOf('caseLimits') as Required<CaseLimits>), ...definition.limits },
+  };
+}
+
+export function describeStep({ operation, body }: Step): string {
+  if (body === undefined) return operation ?? 'none';
+  const found = operationOf(requestOf(body));
+  return found ? `${operationText(found)} (raw body)` : 'raw body';
+}
+
+export function describeOperation(definition: Case): string {
+  if (definition.check !== undefined) return `built-in check ${definition.check}`;
+  return (definition.steps ?? [definition]).map(describeStep).join('; ');
+}
+
+/** In the record, a check, a case of steps and a manual case also have an operation, input and expected result. */
+export function recordedCase(planned: PlannedCase): Case {
+  if (planned.operation !== undefined || planned.body !== undefined) return planned;
+  const text = planned.steps ? 'Every step meets its expectation' : (findCheck(planned.check)?.title ?? planned.title);
+  return { input: {}, expect: { text }, ...planned, operation: describeOperation(planned) };
+}
+
+export function isPassive(definition: Case, scope: Scope): boolean {
+  return pathsOf(definition, scope).some((path) => scriptOf(definition, path)?.passive !== undefined);
+}
+
+/** In the scope's order, except that a case follows those it comes after, and passive checks follow all others. */
+export function planCases(scope: Scope): PlannedCase[] {
+  const waiting = new Map(scope.cases.map((definition) => [definition.id, definition]));
+  const ordered: PlannedCase[] = [];
+  const place = (id: string): void => {
+    const definition = waiting.get(id);
+    if (!definition) return;
+    waiting.delete(id);
+    for (const earlier of definition.after ?? []) place(earlier);
+    ordered.push(planCase(definition, scope));
+  };
+  for (const definition of scope.cases) if (!isPassive(definition, scope)) place(definition.id);
+  for (const { id } of scope.cases) place(id);
+  return ordered;
+}

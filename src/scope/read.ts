@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import { EvpackError } from '../errors.js';
+import { scopeSchema } from '../formats/generated/schemas.js';
+import { isScope } from '../formats/generated/validators.js';
+import type { Scope } from '../formats/index.js';
+import type { Redactor } from '../redact/redactor.js';
+import { invalidFile, type Parsed, parseWritten, type WrittenFormat } from '../yaml/document.js';
+import { readWritten } from '../yaml/file.js';
+import type { Mistake } from '../yaml/violations.js';
+import { accessRules } from './rules/access.js';
+import { authorizationRules } from './rules/authorization.js';
+import { caseRules } from './rules/cases.js';
+import { redactionRules, secretRules } from './rules/redaction.js';
+import { referenceRules } from './rules/references.js';
+import { type Environment, redactorFor, Secrets } from './secrets.js';
+
+export interface Engagement {
+  /** Absolute. */
+  dir: string;
+  scope: Scope;
+  /** The scope as it was written. */
+  text: string;
+  secrets: Secrets;
+  /** Knows the scope's rules and secrets. */
+  redactor: Redactor;
+}
+
+const FORMAT: WrittenFormat<Scope> = { schema: scopeSchema, validator: isScope };
+const RULES = [referenceRules, authorizationRules, accessRules, caseRules, redactionRules];
+
+export function parseScope(file: string, text: string, further: (scope: Scope) => Mistake[] = () => []): Parsed<Scope> {
+  return parseWritten(file, text, FORMAT, (scope) => {
+    const all = [...RULES, further].flatMap((rules) => [...rules(scope)]);
+    // A case on two paths makes the same mistake twice.
+    return [...new Map(all.map((mistake) => [`${mistake.place} ${mistake.message}`, mistake])).values()];
+  });
+}
+
+export function openEngagement(dir: string, environment: Environment = process.env): Engagement {
+  const written = readWritten(dir, 'scope');
+  if (!written) throw new EvpackError('invalid-input', `There is no scope.yaml in ${dir}. "evpack init" writes one.`);
+  const { file, text } = written;
+  const { value: scope, locate } = parseScope(file, text);
+  const secrets = new Secrets(resolve(dir), environment);
+  const redactor = redactorFor(scope, secrets);
+  const exposed = [...secretRules(scope, redactor)];
+  if (exposed.length) throw invalidFile(file, exposed.map(locate));
+  return { dir: resolve(dir), scope, text, secrets, redactor };
+}
+
+/** A scope as a run kept it. The rules are not applied again, since they may have grown stricter. */
+export function parseStoredScope(file: string, text: string): Scope {
+  return parseWritten(file, text, FORMAT).value;
+}

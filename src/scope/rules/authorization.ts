@@ -1,0 +1,45 @@
+import type { Scope } from '../../formats/index.js';
+import { parseOperation, subjectKeyOf } from '../../protocol/operations.js';
+import type { Place } from '../../yaml/shape.js';
+import { hasEffect, httpUrlOf, type Permission, toPermission } from '../permissions.js';
+import { invalid, type Mistakes, mistake, validPattern } from './mistakes.js';
+
+export function* operationForm(place: Place, operation: string): Mistakes {
+  const { method, subject } = parseOperation(operation);
+  if (method.includes('*')) {
+    yield invalid(place, 'A * can stand only in a name or URI, not in the method.', 'List each method.');
+  } else if (subject !== undefined && !subjectKeyOf(method)) {
+    yield invalid(place, `The method ${method} takes no name or URI.`, 'Write the method alone; params go in "input".');
+  }
+}
+
+function* permissionRules(place: Place, permission: Permission, { target }: Scope): Mistakes {
+  const { operation, effect, cost } = permission;
+  yield* operationForm([...place, 'operation'], operation);
+  if (permission.permission === undefined && (hasEffect(permission) || target.environment === 'production')) {
+    const cause = hasEffect(permission) ? `is ${effect}` : 'is on a production target';
+    const remedy = `Write { operation: ${operation}, permission: WHERE IT WAS AGREED }.`;
+    yield mistake('permission-missing', place, `"${operation}" ${cause} and has no recorded permission.`, remedy);
+  }
+  if (effect === 'chargeable' && cost === undefined) {
+    yield mistake('missing-key', place, `"${operation}" is chargeable and has no cost.`, 'Add "cost".');
+  }
+  if (effect !== 'chargeable' && cost !== undefined) {
+    yield invalid([...place, 'cost'], 'Only a chargeable operation has a cost.', 'Add "effect: chargeable".');
+  }
+}
+
+export function* authorizationRules(scope: Scope): Mistakes {
+  const { from, until, operations, endpoints = [], stopOn = [] } = scope.authorization;
+  if (from > until) yield invalid(['authorization', 'until'], 'Testing ends before it begins.', 'Correct the dates.');
+  for (const [index, entry] of operations.entries()) {
+    yield* permissionRules(['authorization', 'operations', index], toPermission(entry), scope);
+  }
+  for (const [index, endpoint] of endpoints.entries()) {
+    const url = httpUrlOf(endpoint);
+    if (url && url.href === `${url.origin}/` && !endpoint.includes('*')) continue;
+    const remedy = 'Write one scheme, host and port, such as https://login.example.com.';
+    yield invalid(['authorization', 'endpoints', index], 'This is not an origin.', remedy);
+  }
+  for (const [index, pattern] of stopOn.entries()) yield* validPattern(['authorization', 'stopOn', index], pattern);
+}

@@ -1,0 +1,50 @@
+import { messageOf } from '../../errors.js';
+import type { Place } from '../../yaml/shape.js';
+import { type Mistake, suggest } from '../../yaml/violations.js';
+
+export type Mistakes = Generator<Mistake>;
+
+export function mistake(code: string, place: Place, message: string, remedy: string): Mistake {
+  return { code, place, message, remedy };
+}
+
+export function invalid(place: Place, message: string, remedy: string): Mistake {
+  return mistake('invalid-value', place, message, remedy);
+}
+
+export function idsOf(items: readonly { id: string }[] = []): string[] {
+  return items.map(({ id }) => id);
+}
+
+/** Letter case does not tell IDs apart, since it does not for a reader or for every file system. */
+export function* duplicateIds(items: readonly { id: string }[] | undefined, list: string): Mistakes {
+  const seen = new Set<string>();
+  for (const [index, id] of idsOf(items).entries()) {
+    if (seen.has(id.toLowerCase())) {
+      yield mistake('duplicate-id', [list, index, 'id'], `The ID ${id} is already used in ${list}.`, 'Choose another.');
+    }
+    seen.add(id.toLowerCase());
+  }
+}
+
+export function* dangling(place: Place, ids: string | string[] | undefined, known: string[], noun: string): Mistakes {
+  for (const [index, id] of [ids ?? []].flat().entries()) {
+    if (known.includes(id)) continue;
+    const exact = Array.isArray(ids) ? [...place, index] : place;
+    yield mistake('dangling-reference', exact, `There is no ${noun} "${id}".`, suggest(id, known));
+  }
+}
+
+/** Reports the syntax error, if compiling throws one. */
+export function* compiles(place: Place, language: string, compile: () => unknown): Mistakes {
+  try {
+    compile();
+  } catch (error) {
+    const detail = messageOf(error).split('\n')[0];
+    yield invalid(place, `This is not a valid ${language}: ${detail}`, 'Correct it, and put it in single quotes.');
+  }
+}
+
+export function* validPattern(place: Place, pattern: string | undefined): Mistakes {
+  if (pattern !== undefined) yield* compiles(place, 'regular expression', () => new RegExp(pattern));
+}

@@ -1,0 +1,79 @@
+/** IDs, references between them, and the terms. */
+import type { Case, Scope } from '../../formats/index.js';
+import { termsOf } from '../plan.js';
+import { dangling, duplicateIds, idsOf, invalid, type Mistakes, mistake } from './mistakes.js';
+
+const MAX_CASES = 2000;
+
+function* cycles(cases: Case[]): Mistakes {
+  const indexes = new Map(cases.map(({ id }, index) => [id, index]));
+  const finished = new Set<string>();
+  const trail: string[] = [];
+  const found: Parameters<typeof mistake>[] = [];
+  const visit = (id: string): void => {
+    const index = indexes.get(id);
+    if (index === undefined || finished.has(id)) return;
+    trail.push(id);
+    for (const [position, earlier] of (cases[index]?.after ?? []).entries()) {
+      const start = trail.indexOf(earlier);
+      if (start < 0) visit(earlier);
+      else {
+        const message = `These cases wait for each other: ${[...trail.slice(start), earlier].join(' after ')}.`;
+        found.push(['after-cycle', ['cases', index, 'after', position], message, 'Remove one of the links.']);
+      }
+    }
+    trail.pop();
+    finished.add(id);
+  };
+  for (const { id } of cases) visit(id);
+  for (const parts of found) yield mistake(...parts);
+}
+
+function* terms(scope: Scope): Mistakes {
+  for (const list of ['cases', 'paths'] as const) {
+    const [count, most] = [scope[list].length, termsOf(scope)[list]];
+    // A blank stands where the term itself was wrong.
+    if (count <= most || most === 0) continue;
+    const message = `There are ${count} ${list}, and the terms allow ${most}.`;
+    yield mistake('terms-exceeded', [list, most], message, `Remove some, or agree a higher terms.${list}.`);
+  }
+}
+
+function* sources({ sources = [], cases }: Scope): Mistakes {
+  const contracts = idsOf(sources.filter(({ kind, status = 'final' }) => kind === 'contract' && status === 'final'));
+  for (const [index, { adoptedBy }] of sources.entries()) {
+    yield* dangling(['sources', index, 'adoptedBy'], adoptedBy, contracts, 'final source of kind contract');
+  }
+  for (const [index, definition] of cases.entries()) {
+    const { id, status = 'final', adoptedBy } = sources.find(({ id }) => id === definition.source) ?? {};
+    if (status === 'final' || adoptedBy !== undefined) continue;
+    const message = `The source ${id} is a ${status}, which cannot back a requirement.`;
+    const remedy = 'Cite a final source, or give this one "adoptedBy" with the contract that adopts it.';
+    yield mistake('draft-source', ['cases', index, 'source'], message, remedy);
+  }
+}
+
+export function* referenceRules(scope: Scope): Mistakes {
+  if (scope.cases.length > MAX_CASES) {
+    yield invalid(
+      ['cases', MAX_CASES],
+      `There are more than ${MAX_CASES} cases, which is the limit.`,
+      'Split the engagement.',
+    );
+    return;
+  }
+  for (const list of ['paths', 'identities', 'sources', 'cases'] as const) yield* duplicateIds(scope[list], list);
+  const [cases, paths, identities] = [idsOf(scope.cases), idsOf(scope.paths), idsOf(scope.identities)];
+  for (const [index, definition] of scope.cases.entries()) {
+    const place = ['cases', index];
+    yield* dangling([...place, 'paths'], definition.paths, paths, 'path');
+    yield* dangling([...place, 'after'], definition.after, cases, 'case');
+    yield* dangling([...place, 'source'], definition.source, idsOf(scope.sources), 'source');
+    yield* dangling([...place, 'identity'], definition.identity, identities, 'identity');
+    yield* dangling([...place, 'control', 'identity'], definition.control?.identity, identities, 'identity');
+  }
+  yield* dangling(['regression'], scope.regression, cases, 'case');
+  yield* cycles(scope.cases);
+  yield* terms(scope);
+  yield* sources(scope);
+}

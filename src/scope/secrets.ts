@@ -1,0 +1,127 @@
+/** Reads the values that a scope points to. They stay in memory. */
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { EvpackError, type Problem, systemCodeOf } from '../errors.js';
+import type { Identity, Scope, SecretSource, Setting } from '../formats/index.js';
+import { MIN_SECRET_LENGTH } from '../redact/finding.js';
+import { Redactor } from '../redact/redactor.js';
+import { ruleName } from '../redact/rules.js';
+import { decodeText } from '../yaml/encoding.js';
+
+export type Environment = Record<string, string | undefined>;
+
+interface DeclaredSecret {
+  source: SecretSource;
+  rule: string;
+  /** It is named only so that it is redacted. */
+  isRule: boolean;
+}
+
+/** A case that needs this is BLOCKED. */
+export class MissingCredential extends Error {}
+
+export function describeSource({ env, file }: SecretSource): string {
+  return env === undefined ? `file ${file}` : `variable ${env}`;
+}
+
+function sourcesOf({ bearer, headers, query, env, oauth }: Identity): SecretSource[] {
+  return [
+    bearer,
+    oauth?.clientSecret,
+    ...Object.values({ ...headers }),
+    ...Object.values({ ...query }),
+    ...Object.values({ ...env }),
+  ].filter((source) => source !== undefined);
+}
+
+function declaredSecrets({ identities = [], paths, redaction = [] }: Scope): DeclaredSecret[] {
+  const settings = paths.flatMap(({ env, headers }) => Object.values({ ...env, ...headers }));
+  const ofPaths = settings.flatMap((setting) =>
+    typeof setting === 'string' || setting.secret === false ? [] : setting,
+  );
+  return [
+    ...[...identities.flatMap(sourcesOf), ...ofPaths].map((source) => ({
+      source,
+      rule: 'declared-secret',
+      isRule: false,
+    })),
+    ...redaction.flatMap((rule, index) =>
+      rule.env === undefined && rule.file === undefined
+        ? []
+        : { source: rule, rule: ruleName(rule, index), isRule: true },
+    ),
+  ];
+}
+
+export class Secrets {
+  readonly #dir: string;
+  readonly #environment: Environment;
+  // Read once: a file that changes in the middle of a run must not yield a value that the redactor does not know.
+  readonly #values = new Map<string, string | MissingCredential>();
+
+  constructor(dir: string, environment: Environment) {
+    this.#dir = dir;
+    this.#environment = environment;
+  }
+
+  /** The value without its prefix, or why there is none. */
+  find(source: SecretSource): string | MissingCredential {
+    const name = describeSource(source);
+    const value = this.#values.get(name) ?? this.#read(source);
+    this.#values.set(name, value);
+    return value;
+  }
+
+  /** Throws MissingCredential. */
+  require(setting: Setting): string {
+    if (typeof setting === 'string') return setting;
+    const value = this.find(setting);
+    if (value instanceof MissingCredential) throw value;
+    return (setting.prefix ?? '') + value;
+  }
+
+  #read(source: SecretSource): string | MissingCredential {
+    try {
+      const { env, file = '' } = source;
+      const text = env === undefined ? decodeText(readFileSync(resolve(this.#dir, file))).text : this.#environment[env];
+      const fault = text === undefined ? 'is not set' : 'is empty';
+      return text?.replace(/\r?\n$/, '') || new MissingCredential(`The ${describeSource(source)} ${fault}.`);
+    } catch (error) {
+      return new MissingCredential(`The ${describeSource(source)} cannot be read (${systemCodeOf(error)}).`);
+    }
+  }
+}
+
+/** Why each secret that cannot be read is missing: those of the redaction rules, or all the others. */
+export function missingSecrets({ scope, secrets }: { scope: Scope; secrets: Secrets }, ofRules: boolean): string[] {
+  const values = declaredSecrets(scope).flatMap(({ source, isRule }) =>
+    isRule === ofRules ? [secrets.find(source)] : [],
+  );
+  return [...new Set(values.flatMap((value) => (value instanceof MissingCredential ? value.message : [])))];
+}
+
+export function tooShort(name: string): Problem {
+  return {
+    code: 'secret-too-short',
+    message: `The value of the ${name} has fewer than ${MIN_SECRET_LENGTH} characters. Searching for it would destroy ordinary evidence, and the gaps would give it away.`,
+    remedy: 'Use a longer secret. A value that is no secret belongs in the path\'s "env" or "headers".',
+  };
+}
+
+/** A redactor that knows the scope's rules, and every declared secret that can be read now. */
+export function redactorFor(scope: Scope, secrets: Secrets): Redactor {
+  const redactor = new Redactor(scope.redaction);
+  const short = new Set<string>();
+  for (const { source, rule } of declaredSecrets(scope)) {
+    const value = secrets.find(source);
+    if (value instanceof MissingCredential) continue;
+    if (value.trim().length < MIN_SECRET_LENGTH) short.add(describeSource(source));
+    else redactor.declare(value.trim(), rule);
+    // The variable may hold a whole header, while a server echoes only the token.
+    const token = /^(?:Bearer|Basic|Token) +(\S{8,})$/i.exec(value)?.[1];
+    if (token) redactor.declare(token, rule);
+  }
+  if (short.size)
+    throw new EvpackError('invalid-input', 'A secret is too short to be redacted safely.', [...short].map(tooShort));
+  return redactor;
+}

@@ -1,0 +1,33 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { EvpackError } from '../errors.js';
+import { listed } from '../words.js';
+import { invalidFile } from './document.js';
+import { type DecodedText, decodeText } from './encoding.js';
+
+const MAX_BYTES = 5 * 1024 * 1024;
+
+export interface WrittenFile extends DecodedText {
+  file: string;
+}
+
+/** Reads NAME.yaml, NAME.yml or NAME.json, whichever the folder has. */
+export function readWritten(dir: string, name: string): WrittenFile | undefined {
+  const files = ['yaml', 'yml', 'json'].map((ending) => join(dir, `${name}.${ending}`)).filter(existsSync);
+  const [file] = files;
+  if (!file) return undefined;
+  if (files.length > 1) throw new EvpackError('invalid-input', `Keep only one of ${listed(files)}.`);
+  if (statSync(file).size > MAX_BYTES) {
+    const message = 'The file is larger than the limit of 5 MB.';
+    throw invalidFile(file, [{ code: 'too-large', file, message, remedy: 'Split the engagement.' }]);
+  }
+  const bytes = readFileSync(file);
+  try {
+    return { file, ...decodeText(bytes) };
+  } catch {
+    const lines = bytes.toString('utf8').split('\ufffd')[0]?.split('\n') ?? [];
+    const place = { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+    const message = 'The file is neither UTF-8 nor UTF-16.';
+    throw invalidFile(file, [{ code: 'encoding', ...place, message, remedy: 'Save it as UTF-8.' }]);
+  }
+}

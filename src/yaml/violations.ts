@@ -1,0 +1,115 @@
+/** Words a schema violation. Values are never quoted, since a misplaced one may be a secret. */
+import { closest, distance } from 'fastest-levenshtein';
+import type { SchemaViolation } from '../formats/validator.js';
+import { at } from '../json/exact.js';
+import { listed } from '../words.js';
+import { admits, type Place, type Shape, type Shapes } from './shape.js';
+
+export interface Mistake {
+  code: string;
+  place: Place;
+  message: string;
+  remedy: string;
+  /** The key is wrong, not its value. */
+  inKey?: boolean;
+  /** The key that was probably meant. */
+  meant?: Place;
+}
+
+const TYPE_WORDS: Record<string, string> = {
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a map of keys',
+  null: 'null',
+};
+
+export function nameOf(place: Place): string {
+  const steps = place.map((step) => (/^\d+$/.test(String(step)) ? `[${step}]` : `.${step}`));
+  return steps.join('').replace(/^\./, '') || 'The file';
+}
+
+export function nearest(word: string, choices: readonly string[]): string | undefined {
+  const lowered = choices.map((choice) => choice.toLowerCase());
+  const wanted = word.toLowerCase().slice(0, 200);
+  const best = choices.length ? closest(wanted, lowered) : undefined;
+  const index =
+    best !== undefined && distance(wanted, best) <= Math.max(2, wanted.length / 3)
+      ? lowered.indexOf(best)
+      : lowered.findIndex((choice) => wanted.length > 3 && (choice.startsWith(wanted) || wanted.startsWith(choice)));
+  return choices[index];
+}
+
+/** "Did you mean …?" if something is close, else the choices. */
+export function suggest(word: string, choices: readonly string[], otherwise = 'Declare it first.'): string {
+  const close = nearest(word, choices);
+  if (close) return `Did you mean "${close}"?`;
+  return choices.length > 0 && choices.length <= 32 ? `Use one of: ${choices.join(', ')}.` : otherwise;
+}
+
+function unknownKey(parent: Place, key: string, shape: Shape): Mistake {
+  const keys = Object.keys(shape.properties ?? {});
+  const meant = nearest(key, keys);
+  const shown = meant || /^[a-z_-]{1,24}$/i.test(key) ? ` "${key}"` : '';
+  const message = `Unknown key${shown}${parent.length ? ` in ${nameOf(parent)}` : ''}.`;
+  const place = [...parent, key];
+  const remedy = suggest(key, keys);
+  return { code: 'unknown-key', place, inKey: true, message, remedy, meant: meant ? [...parent, meant] : undefined };
+}
+
+function complaint({ keyword, params }: SchemaViolation, shape: Shape, value: unknown): [string, string?] {
+  if (shape.enum && (keyword === 'enum' || keyword === 'type')) {
+    return ['is not one of the allowed words', suggest(String(value), shape.enum)];
+  }
+  if (keyword === 'type') {
+    const types = [shape.type ?? []].flat().map((type) => TYPE_WORDS[type] ?? type);
+    const asList = admits(shape, 'array') && typeof value === 'string';
+    return [
+      `must be ${listed(types, 'or')}`,
+      asList ? 'Write it as [first, second], one item for each word.' : undefined,
+    ];
+  }
+  if (keyword === 'format') {
+    const isAmbiguous = /^\d\d?[./-]\d\d?[./-]\d+$/.test(String(value));
+    return [isAmbiguous ? 'can be read as more than one day' : 'is not a day', 'Write it as YYYY-MM-DD.'];
+  }
+  if (keyword === 'const') return [`can only be ${params.allowedValue}`];
+  if (keyword === 'minimum') return [`must be at least ${params.limit}`];
+  if (keyword === 'maximum') return [`must be at most ${params.limit}`];
+  if (keyword === 'uniqueItems') return ['lists the same item twice', 'Remove one.'];
+  if (keyword.startsWith('min')) return ['is empty', 'Fill it in.'];
+  return ['is not well formed'];
+}
+
+export function toMistake(violation: SchemaViolation, document: unknown, shapes: Shapes): Mistake | undefined {
+  const { keyword, params, instancePath } = violation;
+  const place = instancePath
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const shape = shapes.at(place);
+  const value = at(document, ...place);
+  // These repeat another violation, or come from the branch of a choice that was not taken.
+  const isOtherBranch = Array.isArray(value) && admits(shape, 'array') && (keyword === 'type' || keyword === 'enum');
+  if (keyword === 'anyOf' || violation.propertyName !== undefined || isOtherBranch) return undefined;
+  if (keyword === 'additionalProperties') return unknownKey(place, String(params.additionalProperty), shape);
+  if (keyword === 'propertyNames') {
+    const message = `A key in ${nameOf(place)} is not a valid name.`;
+    const remedy = 'Use letters, digits and underscores; a header name may also have dashes.';
+    return { code: 'invalid-value', place: [...place, String(params.propertyName)], inKey: true, message, remedy };
+  }
+  if (keyword === 'required') {
+    const key = String(params.missingProperty);
+    const remedy = `Add it. ${shapes.child(shape, key).description ?? ''}`.trim();
+    return { code: 'missing-key', place: [...place, key], message: `${nameOf(place)} needs "${key}".`, remedy };
+  }
+  if (keyword === 'type' && shape.properties?.env && shape.properties.file && typeof value !== 'object') {
+    const message = `${nameOf(place)} holds a literal credential, and the scope is delivered to the customer.`;
+    return { code: 'literal-credential', place, message, remedy: 'Write { env: VARIABLE } or { file: PATH }.' };
+  }
+  const [fault, remedy] = complaint(violation, shape, value);
+  const message = `${nameOf(place)} ${fault}.`;
+  return { code: 'invalid-value', place, message, remedy: remedy ?? shape.description ?? 'Correct it.' };
+}
