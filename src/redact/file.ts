@@ -1,0 +1,41 @@
+import { readFileSync, statSync } from 'node:fs';
+import { EvpackError } from '../errors.js';
+import { type DecodedText, decodeText, encodeText } from '../yaml/encoding.js';
+
+const MAX_BYTES = 200 * 1024 * 1024;
+
+export interface OutsideFile {
+  bytes: Buffer;
+  text: string;
+  /** False for images, archives and the like, in which a secret could stand unseen. */
+  isText: boolean;
+  /** Back to bytes, in the file's own encoding. */
+  encode(text: string): Uint8Array;
+}
+
+function tryDecode(bytes: Buffer): DecodedText | undefined {
+  try {
+    return decodeText(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file from outside: an attachment, or one that is to be redacted. */
+export function readOutsideFile(path: string): OutsideFile {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw new EvpackError('invalid-input', `There is no file ${path}.`);
+  if (stats.size > MAX_BYTES) throw new EvpackError('invalid-input', `${path} is larger than the limit of 200 MB.`);
+  const bytes = readFileSync(path);
+  const decoded = tryDecode(bytes);
+  // Latin-1 gives every byte back, whatever the encoding really is.
+  const text = decoded?.text ?? bytes.toString('latin1');
+  const isDisguised =
+    decoded?.encoding !== 'utf-8' && decoded?.hasBom === false && /[^\0-\xff]/.test(text.slice(0, 64));
+  return {
+    bytes,
+    text,
+    isText: !text.includes('\0') && !isDisguised && !/^(%PDF-|\{\\rtf|PK\W\W|\W?\x8b|BZh\d)/.test(text),
+    encode: (changed) => (decoded ? encodeText({ ...decoded, text: changed }) : Buffer.from(changed, 'latin1')),
+  };
+}

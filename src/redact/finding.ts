@@ -1,0 +1,70 @@
+/** A span of text that must go. */
+export interface Finding {
+  start: number;
+  end: number;
+  rule: string;
+  /** The secret itself, decoded. The same value gets the same placeholder. */
+  value: string;
+  /** `known` was searched for; `shape` looks like a credential; `position` stands where one belongs; `rule` is the consultant's. */
+  basis: 'known' | 'shape' | 'position' | 'rule';
+  /** A JSONPath to it. */
+  place?: string;
+  /** Goes around the placeholder where a JSON number becomes a string. */
+  quote?: string;
+  /** The span is a base64 body, which is redacted inside and encoded again. */
+  inner?: { text: string; findings: Finding[] };
+}
+
+export type Detector = (text: string) => Finding[];
+
+/** Shorter values turn up in ordinary text by chance. */
+export const MIN_SECRET_LENGTH = 8;
+
+export const PLACEHOLDER = /\[REDACTED-(\d+)\]/g;
+
+const RANK: Record<Finding['basis'], number> = { known: 0, rule: 1, shape: 2, position: 3 };
+
+/** Sorted and free of overlaps. The widest finding takes in those that it touches. */
+export function merged(findings: Finding[]): Finding[] {
+  if (findings.length < 2) return findings;
+  const kept: Finding[] = [];
+  for (const finding of findings.toSorted(
+    (a, b) => a.start - b.start || b.end - a.end || RANK[a.basis] - RANK[b.basis],
+  )) {
+    const last = kept.at(-1);
+    if (!last || finding.start >= last.end) kept.push(finding);
+    else if (finding.end > last.end) kept[kept.length - 1] = { ...last, end: finding.end, inner: undefined };
+  }
+  return kept;
+}
+
+export function shifted(findings: Finding[], offset: number): Finding[] {
+  return findings.map((finding) => ({ ...finding, start: finding.start + offset, end: finding.end + offset }));
+}
+
+/** Spreading a long array into push() overflows the stack. */
+export function addAll<T>(target: T[], items: readonly T[]): void {
+  for (const item of items) target.push(item);
+}
+
+/** The index of the last of these ascending numbers that is at most `value`, or -1. */
+export function lastAtMost(numbers: readonly number[], value: number): number {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((numbers[middle] ?? 0) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** Runs a global pattern without the copy of it that matchAll makes on every call. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    if (match[0] === '') pattern.lastIndex++;
+    else matches.push(match);
+  }
+  return matches;
+}

@@ -1,0 +1,53 @@
+/** What the place of a value in a JSON document says about it. */
+import type { Finding } from './finding.js';
+import type { Container, Scalar } from './json-walk.js';
+import { atPosition, findNamed, namesCredential, type Position } from './named-values.js';
+
+const PRIVATE_JWK_MEMBER = /^(d|p|q|dp|dq|qi|k)$/;
+const LIST_POSITIONS = new Map<string | number, Position>([
+  ['cookies', 'cookie'],
+  ['headers', 'header'],
+  ['queryString', 'parameter'],
+  ['params', 'parameter'],
+]);
+
+function sibling({ scalars }: Container, ...keys: (string | number)[]): string | undefined {
+  return scalars.find(({ key }) => keys.includes(key))?.text;
+}
+
+/** Opaque values that the protocol passes back and forth. They may look like tokens, and are evidence. */
+export function isOpaqueHandle({ key }: Scalar): boolean {
+  return key === 'cursor' || key === 'nextCursor' || key === 'progressToken' || key === 'requestState';
+}
+
+export function isBase64Body({ key }: Scalar, container: Container): boolean {
+  return key === 'blob' || (key === 'text' && sibling(container, 'encoding') === 'base64');
+}
+
+/** The name that goes with a value: its key, the `name` beside it, or the first of a pair. */
+export function nameOf({ key }: Scalar, container: Container): [name: string, position: Position] | undefined {
+  const outer = String(container.key);
+  const listed = LIST_POSITIONS.get(container.parent?.key ?? '');
+  if (key === 'value' || key === 'Value') {
+    return [sibling(container, 'name', 'key', 'Name', 'Key') ?? outer, listed ?? 'member'];
+  }
+  if (typeof key === 'string') return [key, outer === 'headers' ? 'header' : outer === 'cookies' ? 'cookie' : 'member'];
+  if (namesCredential(outer.replace(/s$/, ''))) return [outer.replace(/s$/, ''), 'prose'];
+  const previous = container.scalars[key - 1];
+  if (previous?.key !== key - 1) return undefined;
+  if (previous.text.startsWith('--')) return [previous.text, 'prose'];
+  const isPair = container.scalars.length === 2 && container.parent?.isArray;
+  return isPair ? [previous.text, listed ?? 'prose'] : undefined;
+}
+
+export function findByPlace(scalar: Scalar, container: Container): Finding[] {
+  const { key, text, isNumber } = scalar;
+  if (typeof key === 'string' && key.length < 3 && PRIVATE_JWK_MEMBER.test(key) && sibling(container, 'kty')) {
+    return atPosition(text, 0, 'private-key');
+  }
+  const [name, position] = nameOf(scalar, container) ?? [];
+  if (name === undefined || position === undefined) return [];
+  // Under other names, a number is a count or a lifetime.
+  if (isNumber && !(/pass(word|wd|code)?$|otp$|secret$|key$/i.test(name) && text.length >= 4)) return [];
+  return findNamed(name, text, position);
+}

@@ -1,0 +1,102 @@
+import { type Finding, MIN_SECRET_LENGTH } from './finding.js';
+import { unescaped } from './layers.js';
+
+interface Form {
+  text: string;
+  /** Where the window that is indexed begins. */
+  anchor: number;
+  value: string;
+  rule: string;
+}
+
+const WINDOW = MIN_SECRET_LENGTH;
+// Four bits of shift for each of eight characters push the oldest out of a 32-bit hash.
+const roll = (hash: number, code: number): number => ((hash << 4) + Math.imul(code + 1, 0x9e3779b1)) | 0;
+const slotOf = (hash: number): number => Math.imul(hash, 0x85ebca6b) >>> 12;
+
+function hashAt(text: string, start: number): number {
+  let hash = 0;
+  for (let index = start; index < start + WINDOW; index++) hash = roll(hash, text.charCodeAt(index));
+  return hash;
+}
+
+/** How the value looks in a layer: decoding does not stop at the secret, if that has escapes of its own. */
+function formsOf(value: string): Set<string> {
+  const lines = value.split(/\r?\n/);
+  const longLines = lines.map((line) => line.trim()).filter((line) => line.length >= 16 && !line.startsWith('-----'));
+  const forms = new Set([value, lines.join('\n'), lines.join('\r\n'), value.replaceAll(' ', '+'), ...longLines]);
+  for (const form of [...forms]) forms.add(Buffer.from(form).toString('latin1'));
+  for (const form of forms) forms.add(unescaped(form)?.text ?? form);
+  return forms;
+}
+
+function sharedLength(length: number, isSame: (index: number) => boolean): number {
+  let shared = 0;
+  while (shared < length && isSame(shared)) shared++;
+  return shared;
+}
+
+/** Searches for any number of values in one pass over the text. */
+export class KnownValues {
+  readonly #slots = new Uint8Array(1 << 20);
+  readonly #byHash = new Map<number, Form[]>();
+  readonly #values = new Set<string>();
+
+  get size(): number {
+    return this.#values.size;
+  }
+
+  add(value: string, rule: string): void {
+    if (this.#values.has(value)) return;
+    this.#values.add(value);
+    for (const text of formsOf(value)) {
+      if (text.length < WINDOW) continue;
+      // Tokens of one issuer begin alike, so the search starts from a window that no other value has.
+      let anchor = text.length - WINDOW;
+      while (anchor > 0 && (text[anchor + WINDOW - 1] === text[anchor] || this.#byHash.has(hashAt(text, anchor))))
+        anchor--;
+      const hash = hashAt(text, anchor);
+      this.#slots[slotOf(hash)] = 1;
+      this.#byHash.set(hash, [...(this.#byHash.get(hash) ?? []), { text, anchor, value, rule }]);
+    }
+  }
+
+  find(text: string): Finding[] {
+    const findings: Finding[] = [];
+    if (this.size === 0) return findings;
+    const slots = this.#slots;
+    let hash = 0;
+    for (let index = 0; index < text.length; index++) {
+      hash = roll(hash, text.charCodeAt(index));
+      if (slots[slotOf(hash)] === 0) continue;
+      for (const { text: form, anchor, value, rule } of this.#byHash.get(hash) ?? []) {
+        const start = index + 1 - WINDOW - anchor;
+        if (start < 0 || !text.startsWith(form, start)) continue;
+        findings.push({ start, end: start + form.length, rule, value, basis: 'known' });
+      }
+    }
+    return findings;
+  }
+
+  /** The part of a value that is left where the text was cut, at either end. */
+  findCut(text: string): Finding[] {
+    // The cut may also have left half an escape.
+    const SLACK = 8;
+    const LEAST = 5;
+    return [...this.#byHash.values()].flat().flatMap(({ text: form, value, rule }) => {
+      const findings: Finding[] = [];
+      const head = form.slice(0, LEAST);
+      let start = text.indexOf(head, text.length - form.length - SLACK);
+      for (; start >= 0; start = text.indexOf(head, start + 1)) {
+        const end = start + sharedLength(form.length, (index) => form[index] === text[start + index]);
+        if (/^([\\%&][\w#\\%]*|\s*)$/.test(text.slice(end, end + SLACK + 1)) && text.length - end <= SLACK) {
+          findings.push({ start, end, rule, value, basis: 'known' });
+        }
+      }
+      const end = text.slice(0, form.length).lastIndexOf(form.slice(-LEAST)) + LEAST;
+      if (end >= LEAST && form.endsWith(text.slice(0, end)))
+        findings.push({ start: 0, end, rule, value, basis: 'known' });
+      return findings;
+    });
+  }
+}

@@ -1,0 +1,107 @@
+/** Credentials in unstructured text, told by what stands before them: logs, dumps, URLs, forms and broken JSON. */
+import { isCredentialParameter } from '../protocol/credential-names.js';
+import { addAll, type Finding, matchesOf, shifted } from './finding.js';
+import { atPosition, findNamed, looksRandom, namesCredential, type Position } from './named-values.js';
+
+// Begins with the separator, which is far rarer than the start of a word.
+const SEPARATOR = /[:=](?<=(?<![\w.-])([\w.-]{2,64})(["']?[ \t]{0,2})[:=])>?[ \t]{0,20}/g;
+const QUOTED = /"((?:[^"\\\n\0]|\\.){1,8192})(?:"|$)|'([^'\n\0]{1,8192})'/y;
+const REST_OF_LINE = /[^\r\n\0]*/y;
+const PARAMETER_VALUE = /[^\s&#"'<>\\\0]*/y;
+const BARE_VALUE = /(?:(?:Bearer|Basic|Token) +)?[^\s"'`;&<\\\0]*/iy;
+const COOKIE_LIST = /[^\r\n"'\\\0]*/y;
+
+const URL_USER = /:\/\/([^\s/:@"'\\\0]{0,256})(?::([^\s/"\\\0]{1,512}))?@(?=[\w[])/g;
+const SCHEME_TOKEN = /\b(?:[Bb]earer|Basic) +([\w.~+/-]{8,}=*)(?![="\w])/g;
+const FLAG = /--([a-z][\w-]{1,40})[ \t]+([^\s"'\\\0-][^\s"'\\\0]*)/g;
+const ELEMENT = /<([\w:.-]{2,64})>([^<>\0]{1,4096})<\//g;
+
+function stickyMatch(pattern: RegExp, text: string, start: number): RegExpExecArray | null {
+  pattern.lastIndex = start;
+  return pattern.exec(text);
+}
+
+function readValue(text: string, separator: RegExpExecArray): { value: string; start: number; position: Position } {
+  const { 0: whole, 1: name = '', 2: gap = '', index } = separator;
+  const start = index + whole.length;
+  const nameStart = index - gap.length - name.length;
+  const before = text.slice(Math.max(0, nameStart - 12), nameStart);
+  const read = (pattern: RegExp): string => stickyMatch(pattern, text, start)?.[0] ?? '';
+  const isAssignment = whole === '=' && gap === '';
+  const quoted = stickyMatch(QUOTED, text, start);
+  if (quoted) return { value: quoted[1] ?? quoted[2] ?? '', start: start + 1, position: 'member' };
+  if (
+    isAssignment &&
+    (/[?&#]$/.test(before) ||
+      (nameStart === 0 && /^&[\w.%-]+=/.test(text.slice(start + read(PARAMETER_VALUE).length, start + 8192))))
+  ) {
+    return { value: read(PARAMETER_VALUE), start, position: 'parameter' };
+  }
+  if (/^(set-)?cookie$/i.test(name)) return { value: read(COOKIE_LIST).trimEnd(), start, position: 'prose' };
+  const startsLine = /(?:^|[\n\0])(?:export |[<>] )?$/.test(before) && (nameStart < 12 || /[\n\0]/.test(before));
+  if (startsLine && isAssignment && /^[A-Z][A-Z0-9_]+$/.test(name)) {
+    // Several variables may share a line.
+    return {
+      value:
+        read(REST_OF_LINE)
+          .split(/[ ;,]+[A-Z][A-Z0-9_]+=|\\n/, 1)[0]
+          ?.trimEnd() ?? '',
+      start,
+      position: 'variable',
+    };
+  }
+  const value = read(BARE_VALUE).replace(/(?<![,.)}])[,.)}]{1,4}$/, '');
+  // A structure follows, or "==" compares.
+  if (/^[{[(=]/.test(value)) return { value: '', start, position: 'prose' };
+  return { value, start, position: isAssignment ? 'variable' : 'prose' };
+}
+
+function findAssigned(text: string): Finding[] {
+  const findings: Finding[] = [];
+  SEPARATOR.lastIndex = 0;
+  for (let separator = SEPARATOR.exec(text); separator; separator = SEPARATOR.exec(text)) {
+    const written = separator[1] ?? '';
+    // Upper-case PWD is the shell's working folder.
+    const name = written === 'Pwd' || written === 'pwd' ? 'password' : written;
+    if (!namesCredential(name) && !(name.length < 18 && isCredentialParameter(name))) continue;
+    const { value, start, position } = readValue(text, separator);
+    const found = findNamed(name, value, position);
+    addAll(findings, shifted(found, start));
+    // Going on from the value's end keeps the work linear; a long value that is no secret is not searched again.
+    if (found.length || value.length > 256) SEPARATOR.lastIndex = start + value.length;
+  }
+  return findings;
+}
+
+function findUrlUsers(text: string): Finding[] {
+  return matchesOf(URL_USER, text).flatMap(({ 1: user = '', 2: password, index }) => {
+    const isToken = user.length >= 16 && looksRandom(user);
+    return [
+      ...(isToken ? atPosition(user, index + 3, 'url-credentials') : []),
+      ...(password ? atPosition(password, index + 4 + user.length, 'url-credentials') : []),
+    ];
+  });
+}
+
+function findAtEnd(
+  pattern: RegExp,
+  text: string,
+  tail: number,
+  nameOf: (match: RegExpExecArray) => string,
+  position: Position,
+): Finding[] {
+  return matchesOf(pattern, text).flatMap((match) => {
+    const value = match.at(-1) ?? '';
+    return shifted(findNamed(nameOf(match), value, position), match.index + match[0].length - tail - value.length);
+  });
+}
+
+export function findPositions(text: string): Finding[] {
+  const named = (match: RegExpExecArray): string => match[1] ?? '';
+  return findAssigned(text).concat(
+    text.includes('@') ? findUrlUsers(text) : [],
+    /earer |Basic /.test(text) ? findAtEnd(SCHEME_TOKEN, text, 0, () => 'authorization', 'prose') : [],
+    text.includes('--') ? findAtEnd(FLAG, text, 0, named, 'prose') : [],
+    text.includes('</') ? findAtEnd(ELEMENT, text, 2, named, 'member') : [],
+  );
+}

@@ -1,0 +1,134 @@
+import type { RedactionRule } from '../formats/index.js';
+import { unwrap } from '../protocol/headers.js';
+import { type Finding, merged, PLACEHOLDER } from './finding.js';
+import { KnownValues } from './known-values.js';
+import { findNamed, type Position, worthLearning } from './named-values.js';
+import { patternDetector, ruleName } from './rules.js';
+import { Search, type SearchRules } from './search.js';
+
+export interface Field {
+  text: string;
+  /** The header or key that the text is the value of. */
+  name?: string;
+  position?: Position;
+  /** A secret may have lost its start or end. */
+  isCut?: boolean;
+}
+
+export interface Removal {
+  rule: string;
+  placeholder: string;
+  /** A JSONPath within the field. */
+  place?: string;
+}
+
+export interface RedactedField {
+  text: string;
+  removals: Removal[];
+}
+
+const leavesOf = (findings: Finding[]): Finding[] =>
+  findings.flatMap((finding) => (finding.inner ? leavesOf(finding.inner.findings) : finding));
+
+/** Replaces secrets with numbered placeholders. It lives for one run, and learns secrets as it meets them. */
+export class Redactor {
+  readonly #rules: SearchRules;
+  readonly #numbers = new Map<string, number>();
+  /** Every value found so far, however short, with its rule. */
+  readonly #found = new Map<string, string>();
+  #lastNumber = 0;
+
+  constructor(rules: RedactionRule[] = []) {
+    this.#rules = {
+      known: new KnownValues(),
+      patterns: rules.flatMap((rule, index) => patternDetector(rule, index) ?? []),
+      paths: rules.flatMap((rule, index) =>
+        rule.path === undefined ? [] : { path: rule.path, rule: ruleName(rule, index) },
+      ),
+      allowed: new Set(rules.flatMap(({ allow }) => allow ?? [])),
+      shapes: true,
+      positions: true,
+    };
+    for (const [index, rule] of rules.entries()) if (rule.literal) this.declare(rule.literal, ruleName(rule, index));
+  }
+
+  /** Grows whenever a value is learned, which may call for redacting earlier text again. */
+  get knowledge(): number {
+    return this.#rules.known.size;
+  }
+
+  declare(value: string, rule: string): void {
+    this.#rules.known.add(value, rule);
+  }
+
+  /** Keeps new placeholders apart from those that the text already has. */
+  continueAfter(text: string): void {
+    for (const [, number = ''] of text.matchAll(PLACEHOLDER)) {
+      if (number.length < 10) this.#lastNumber = Math.max(this.#lastNumber, Number(number));
+    }
+  }
+
+  /** Finds without learning or replacing. */
+  inspect(text: string, ways: Pick<SearchRules, 'shapes' | 'positions'>): Finding[] {
+    return leavesOf(new Search({ ...this.#rules, ...ways }).find(text));
+  }
+
+  /** The fields are searched together, so that a value found in one is removed from all. */
+  fields(fields: Field[]): RedactedField[] {
+    const before = this.knowledge;
+    const search = new Search(this.#rules);
+    let found = fields.map((field) => merged(search.find(field.text, field.isCut).concat(this.#byName(field))));
+    for (const finding of leavesOf(found.flat())) {
+      this.#found.set(finding.value, finding.rule);
+      for (const value of worthLearning(finding)) this.declare(value, finding.rule);
+    }
+    if (this.knowledge > before) {
+      const again = new Search(this.#rules);
+      found = fields.map((field) => again.find(field.text, field.isCut).concat(this.#byName(field)));
+    }
+    return fields.map((field, index) => {
+      const removals: Removal[] = [];
+      const findings = merged((found[index] ?? []).concat(this.#mirrored(field)));
+      return { text: this.#replace(field.text, findings, removals), removals };
+    });
+  }
+
+  text(text: string): string {
+    return this.fields([{ text }])[0]?.text ?? '';
+  }
+
+  #byName({ name, text, position = 'header' }: Field): Finding[] {
+    if (name === undefined) return [];
+    const findings = findNamed(name, text, position).filter(({ value }) => !this.#rules.allowed.has(value));
+    return /^mcp-param-/i.test(name)
+      ? findings.map((finding) => ({ ...finding, value: unwrap(finding.value) }))
+      : findings;
+  }
+
+  /** A header that repeats an argument goes with it, even if the value is too short to search for. */
+  #mirrored({ name = '', text }: Field): Finding[] {
+    const value = unwrap(text);
+    const rule = /^mcp-param-/i.test(name) ? this.#found.get(value) : undefined;
+    return rule ? [{ start: 0, end: text.length, rule, value, basis: 'known' }] : [];
+  }
+
+  #replace(text: string, findings: Finding[], removals: Removal[], outerPlace?: string): string {
+    let result = '';
+    let position = 0;
+    for (const { start, end, value, rule, quote = '', inner, place } of findings) {
+      result += text.slice(position, start);
+      position = end;
+      if (inner) {
+        result += Buffer.from(this.#replace(inner.text, inner.findings, removals, place)).toString('base64');
+        continue;
+      }
+      // A count, not a hash: the placeholder gives nothing to guess from.
+      const number = this.#numbers.get(value) ?? ++this.#lastNumber;
+      this.#numbers.set(value, number);
+      const placeholder = `[REDACTED-${number}]`;
+      removals.push({ rule, placeholder, place: outerPlace ?? place });
+      result += quote + placeholder + quote;
+    }
+    return result + text.slice(position);
+  }
+}

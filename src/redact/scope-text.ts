@@ -1,0 +1,61 @@
+import { isPair, isScalar, parseDocument, visit } from 'yaml';
+import type { Redacted } from '../formats/index.js';
+import { FIXED, FREE_FORM } from './records.js';
+import type { Field, Redactor } from './redactor.js';
+
+/** Stands for a rule's own literal or pattern, which would give away what it hides. */
+const WITHHELD = '(withheld)';
+
+interface Stretch extends Field {
+  start: number;
+  end: number;
+  kind: 'scalar' | 'rule' | 'comment';
+}
+
+function stretchesOf(text: string): Stretch[] {
+  const stretches: Stretch[] = [];
+  let position = 0;
+  const addComments = (end: number): void => {
+    for (const { 0: comment, index } of text.slice(position, end).matchAll(/#[^\r\n]*/g)) {
+      stretches.push({
+        text: comment,
+        start: position + index,
+        end: position + index + comment.length,
+        kind: 'comment',
+      });
+    }
+  };
+  visit(parseDocument(text, { schema: 'core' }), {
+    Scalar: (role, { range, source = '' }, ancestors) => {
+      if (!range || range[0] < position) return;
+      const keys = ancestors.filter(isPair).map(({ key }) => String(isScalar(key) ? key.value : ''));
+      const name = keys.at(-1) ?? '';
+      const isFree = keys.slice(0, role === 'key' ? -1 : undefined).some((key) => FREE_FORM.has(key));
+      addComments(range[0]);
+      position = range[1];
+      if (!isFree && (role === 'key' || FIXED.has(name))) return;
+      const isRule = keys[0] === 'redaction' && (name === 'literal' || name === 'pattern');
+      const named = isFree && role !== 'key' ? { name, position: 'member' as const } : {};
+      stretches.push({ text: source, start: range[0], end: range[1], kind: isRule ? 'rule' : 'scalar', ...named });
+    },
+  });
+  addComments(text.length);
+  return stretches;
+}
+
+/** The scope as it was written, comments and all, except for the values that have to go. It stays valid YAML. */
+export function redactScopeText(text: string, redactor: Redactor): Redacted<string> {
+  const stretches = stretchesOf(text);
+  const results = redactor.fields(stretches);
+  let redacted = '';
+  let position = 0;
+  for (const [index, { start, end, kind, text: before }] of stretches.entries()) {
+    const after = kind === 'rule' ? WITHHELD : (results[index]?.text ?? '');
+    if (after === before) continue;
+    // A block scalar's range takes in its line break.
+    const lineEnd = /\r?\n$/.exec(text.slice(start, end))?.[0] ?? '';
+    redacted += text.slice(position, start) + (kind === 'comment' ? after : JSON.stringify(after) + lineEnd);
+    position = end;
+  }
+  return (redacted + text.slice(position)) as Redacted<string>;
+}
