@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import type { Problem } from '../errors.js';
+import { reviewSchema } from '../formats/generated/schemas.js';
+import { isReview } from '../formats/generated/validators.js';
+import type { Review } from '../formats/index.js';
+import { dangling, duplicateIds } from '../scope/rules/mistakes.js';
+import type { Standing } from '../store/ledger.js';
+import { type Parsed, parseWritten } from '../yaml/document.js';
+import { readWritten, type WrittenFile } from '../yaml/file.js';
+import type { Mistake } from '../yaml/violations.js';
+
+export interface ReviewFile {
+  review: Review;
+  locate(mistake: Mistake): Problem;
+}
+
+/** An engagement without a review has an empty one. */
+export function reviewText(dir: string): WrittenFile {
+  const written = readWritten(dir, 'review');
+  const file = written?.file ?? join(dir, 'review.yaml');
+  return written?.text.trim() ? written : { file, text: 'format: 1\n', encoding: 'utf-8', hasBom: false };
+}
+
+export function parseReview({ file, text }: WrittenFile, rules?: (review: Review) => Mistake[]): Parsed<Review> {
+  return parseWritten(file, text, { schema: reviewSchema, validator: isReview }, rules);
+}
+
+export function readReview(dir: string, ledger: Standing[]): ReviewFile {
+  const cases = [...new Set(ledger.map(({ definition }) => definition.id))];
+  const { value, locate } = parseReview(reviewText(dir), ({ findings = [] }) => [
+    ...duplicateIds(findings, 'findings'),
+    ...findings.flatMap((finding, index) => [...dangling(['findings', index, 'cases'], finding.cases, cases, 'case')]),
+  ]);
+  return { review: value, locate };
+}

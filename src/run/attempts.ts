@@ -1,0 +1,185 @@
+/** Makes one attempt at a case: connects, sends whatever the judge says is due, and takes the verdict. */
+import type { Path, RawCapture } from '../formats/index.js';
+import type { JsonObject } from '../json/exact.js';
+import { expectsHttpErrors, isOpeningStep, judge, progressOf } from '../judge/judge.js';
+import { readOpening } from '../judge/opening.js';
+import type { Probe, Script } from '../judge/script.js';
+import { blocked, unknown, type Verdict } from '../judge/verdict.js';
+import { isStateless } from '../protocol/revisions.js';
+import { permissionFor } from '../scope/permissions.js';
+import type { PlannedCase } from '../scope/plan.js';
+import { intentOfStep } from '../scope/preview.js';
+import type { Engagement } from '../scope/read.js';
+import { MissingCredential } from '../scope/secrets.js';
+import type { Connection } from './connection.js';
+import type { Connections } from './connections.js';
+import type { Courier } from './courier.js';
+import { HttpLink } from './links/http-link.js';
+import { findResourceMetadata, SignInFailure } from './sign-in/discovery.js';
+import { capabilitiesFor, sendStep } from './steps.js';
+import { type Turn, turnFor } from './turn.js';
+
+export interface Workshop {
+  engagement: Engagement;
+  courier: Courier;
+  connections: Connections;
+  signal: AbortSignal;
+  /** The captures so far that a passive check covers. */
+  traffic: RawCapture[];
+  /** The paths and identities whose tools have been asked for. */
+  listed: Set<string>;
+}
+
+export interface Tried {
+  verdict: Verdict;
+  opening: RawCapture[];
+  captures: RawCapture[];
+}
+
+function unavailable(error: unknown): Verdict {
+  if (error instanceof MissingCredential) return blocked('no-credential', error.message);
+  if (error instanceof SignInFailure) return blocked('sign-in-failed', `Signing in failed. ${error.message}`);
+  throw error;
+}
+
+export class CaseAttempt {
+  readonly #workshop: Workshop;
+  readonly #definition: PlannedCase;
+  readonly #script: Script;
+  readonly #turn: Turn;
+  readonly #capabilities: JsonObject;
+  #opening: RawCapture[] = [];
+
+  constructor(workshop: Workshop, definition: PlannedCase, path: Path, script: Script, attempt: number) {
+    const { id, identity, limits } = definition;
+    const patience = { deadline: 0, timeoutMs: limits.timeoutMs, maxBytes: limits.replyBytes, signal: workshop.signal };
+    this.#workshop = workshop;
+    this.#definition = definition;
+    this.#script = script;
+    this.#turn = { case: id, identity, attempt, role: 'case', path, limits, patience, captures: [] };
+    this.#capabilities = capabilitiesFor(script.steps, path);
+  }
+
+  async make(): Promise<Tried> {
+    const { path, captures } = this.#turn;
+    let failure: Verdict | undefined;
+    try {
+      await this.#sendAll();
+    } catch (error) {
+      failure = unavailable(error);
+    }
+    const { passive } = this.#script;
+    const covered =
+      passive && this.#workshop.traffic.filter((capture) => capture.path === path.id && passive.covers(capture));
+    const evidence = {
+      opening: this.#opening,
+      captures: covered ?? captures.toSorted((a, b) => a.id.length - b.id.length || (a.id < b.id ? -1 : 1)),
+    };
+    const verdict = judge(this.#definition, path, evidence);
+    const hasSent = captures.some(({ role }) => role === 'case');
+    if (failure && hasSent) failure = unknown(failure.reasonCode, `The case could not be finished. ${failure.reason}`);
+    return { ...evidence, verdict: failure ?? verdict };
+  }
+
+  async #sendAll(): Promise<void> {
+    const { connections } = this.#workshop;
+    const { path, captures } = this.#turn;
+    await this.#listTools();
+    const connection = await this.#connect();
+    for (let sent = -1; !this.#script.passive && captures.length > sent; ) {
+      sent = captures.length;
+      const due = progressOf(this.#script, path, { opening: this.#opening, captures });
+      if (!due.next) {
+        if (due.verdict.reasonCode === 'session-ended') await connections.discard(connection);
+        break;
+      }
+      const turn: Turn = {
+        ...this.#turn,
+        step: due.step,
+        role: due.step ? 'case' : 'control',
+        expect: due.next.expect,
+      };
+      await this.#send(connection, turn, due.next);
+    }
+    const isRefused = readOpening(connection.opening, path.protocol).refusal !== undefined;
+    if (this.#script.ownConnection) await connections.discard(connection);
+    else if (isRefused) await connections.close(connection);
+    else if (connection.link.isBroken) await connections.discard(connection);
+    else if (connection.opening.length === 0) this.#adoptOpening(connection);
+  }
+
+  /** A case that asked `server/discover` has made the opening for those that follow. */
+  #adoptOpening(connection: Connection): void {
+    const { path, captures } = this.#turn;
+    const first = captures.filter(({ role, step }) => role === 'case' && step === 1);
+    if (this.#opensItself() && isStateless(path.protocol) && !readOpening(first, path.protocol).refusal)
+      connection.opening = first;
+  }
+
+  #opensItself(): boolean {
+    const { steps } = this.#script;
+    const { path } = this.#turn;
+    if (!steps.length || !steps.every((step) => isOpeningStep(step, path))) return false;
+    return !isStateless(path.protocol) || steps.every(({ headers, meta, token }) => !headers && !meta && !token);
+  }
+
+  async #connect(): Promise<Connection> {
+    const { connections } = this.#workshop;
+    const { path } = this.#turn;
+    const connection = await connections[this.#script.ownConnection ? 'fresh' : 'shared'](
+      this.#turn,
+      this.#capabilities,
+    );
+    if (this.#opensItself()) return connection;
+    // Without sessions, a test of a refusal needs no opening of its own, once the revision is confirmed.
+    const canBorrow = isStateless(path.protocol) && !this.#definition.check && expectsHttpErrors(this.#script.steps);
+    const borrowed = canBorrow && connection.opening.length === 0 ? connections.provenOpening(path) : undefined;
+    if (!borrowed && connection.opening.length === 0) await connection.open(this.#turn);
+    this.#opening = borrowed ?? connection.opening;
+    return connection;
+  }
+
+  /** A tool's annotations and mirrored headers are needed before it is called, if the scope lets us ask. */
+  async #listTools(): Promise<void> {
+    const { engagement, courier, listed } = this.#workshop;
+    const { path, identity } = this.#turn;
+    const { steps, control } = this.#script;
+    const operations = [...steps, ...(control ? [control] : [])].flatMap((step) => intentOfStep(step, path).operations);
+    const isUnlisted = operations.some(
+      ({ method, subject }) => method === 'tools/call' && !courier.catalogue.tool(path, subject),
+    );
+    const key = `${path.id} ${identity ?? ''}`;
+    if (!isUnlisted || listed.has(key) || !permissionFor(engagement.scope, { method: 'tools/list' })) return;
+    const connection = await this.#connect();
+    if (!progressOf({ steps: [{ operation: 'tools/list' }] }, path, { opening: connection.opening, captures: [] }).next)
+      return;
+    listed.add(key);
+    const credentials = await connection.access.credentials(this.#turn);
+    await sendStep(connection, turnFor(this.#turn, 'catalogue'), { operation: 'tools/list' }, credentials);
+  }
+
+  async #send(own: Connection, turn: Turn, step: Probe): Promise<void> {
+    const { connections } = this.#workshop;
+    const { path } = turn;
+    const asIdentity = { ...turn, identity: step.identity ?? turn.identity };
+    // `initialize` can be said only once on a connection.
+    if (!isStateless(path.protocol) && isOpeningStep(step, path)) {
+      const connection = await connections.fresh(asIdentity, this.#capabilities);
+      const credentials = await connection.access.credentials(asIdentity, step.token);
+      const opening = connection.openingTurn(asIdentity);
+      if (await connection.link.start(opening, credentials)) await sendStep(connection, opening, step, credentials);
+      return connections.close(connection);
+    }
+    const connection =
+      asIdentity.identity === turn.identity ? own : await connections.shared(asIdentity, this.#capabilities);
+    if (connection !== own && connection.opening.length === 0) await connection.open(asIdentity);
+    if (connection !== own && readOpening(connection.opening, path.protocol).refusal) return;
+    const credentials = await connection.access.credentials(asIdentity, step.token);
+    const timed = connection.opening.length ? turnFor(asIdentity, turn.role) : connection.openingTurn(asIdentity);
+    if (step.action === 'close') await connection.close(timed);
+    else if (step.action === 'metadata') await findResourceMetadata(connections.web(path), timed, turn.captures.at(-1));
+    else if (step.action === 'listen' && connection.link instanceof HttpLink) {
+      await connection.link.listen(timed, { body: '', label: 'open the listening stream', credentials });
+    } else await sendStep(connection, timed, step, credentials);
+  }
+}

@@ -1,0 +1,108 @@
+import type { Path, Revision, Transport, Usage } from '../formats/index.js';
+import { type JsonObject, stringifyJson } from '../json/exact.js';
+import { isScripted, scriptOf } from '../judge/cases.js';
+import type { Probe } from '../judge/script.js';
+import { callOf } from '../protocol/requests.js';
+import { redactRecord } from '../redact/records.js';
+import { readReview } from '../review/read.js';
+import { hasEffect, outsideDates, permissionFor } from '../scope/permissions.js';
+import { describeStep, type PlannedCase, pathsOf, planCases } from '../scope/plan.js';
+import { intentOfStep } from '../scope/preview.js';
+import { type Engagement, openEngagement } from '../scope/read.js';
+import { type Environment, missingSecrets } from '../scope/secrets.js';
+import { placeholdersIn, scopeWarnings } from '../scope/warnings.js';
+import { stopInForce } from '../store/halts.js';
+import { usageOf, withHistory } from '../store/history.js';
+import { ledgerOf } from '../store/ledger.js';
+import { listed } from '../words.js';
+import { endpointOf } from './conditions.js';
+
+export interface PlannedRequest {
+  operation: string;
+  /** The params as JSON text, or a raw body. */
+  params: string;
+  effect: 'read-only' | 'state-changing' | 'chargeable';
+  control: boolean;
+}
+
+export interface CheckReport {
+  ok: true;
+  engagement: string;
+  paths: { id: string; transport: Transport; protocol: Revision; endpoint: string }[];
+  /** In the order of a run. `note` says why a case sends nothing. */
+  cases: { case: string; path: string; title: string; identity?: string; requests: PlannedRequest[]; note?: string }[];
+  used: Usage;
+  warnings: string[];
+}
+
+const ACTIONS = { listen: 'GET the endpoint', close: 'end the connection', metadata: 'GET the resource metadata' };
+
+function requestOf(step: Probe, path: Path, { scope }: Engagement, control: boolean): PlannedRequest {
+  const effect = intentOfStep(step, path)
+    .operations.flatMap((operation) => permissionFor(scope, operation) ?? [])
+    .find(hasEffect)?.effect;
+  const params: JsonObject = step.action ? {} : callOf(step).params;
+  const operation = step.action ? ACTIONS[step.action] : describeStep(step);
+  return { operation, params: step.body ?? stringifyJson(params), effect: effect ?? 'read-only', control };
+}
+
+function planOf(
+  definition: PlannedCase,
+  path: Path,
+  engagement: Engagement,
+): Pick<CheckReport['cases'][number], 'requests' | 'note'> {
+  const script = scriptOf(definition, path);
+  const note = [
+    definition.blocked !== undefined && `blocked: ${definition.blocked}`,
+    definition.notApplicable !== undefined && `not applicable: ${definition.notApplicable}`,
+    !script && 'the check does not apply to this revision and transport',
+    (definition.category === 'client' || path.client !== undefined) && 'only a named client can show this',
+    !isScripted(definition) && 'a person judges it',
+    script?.steps.length === 0 && 'it is judged on traffic that is sent anyway',
+  ].find((text) => text !== false);
+  if (note !== undefined || !script) return { requests: [], note };
+  const requests = script.steps.map((step) => requestOf(step, path, engagement, false));
+  return { requests: script.control ? [...requests, requestOf(script.control, path, engagement, true)] : requests };
+}
+
+function warningsAbout(engagement: Engagement): string[] {
+  const { dir, scope } = engagement;
+  const placeholders = placeholdersIn(scope);
+  const warnings = [
+    placeholders.length > 0 && `A run is refused until you fill in ${listed(placeholders)}.`,
+    stopInForce(dir) && 'Testing is stopped, so a run would be refused.',
+    outsideDates(scope),
+    ...missingSecrets(engagement, true).map((missing) => `${missing} A run would be refused.`),
+    ...missingSecrets(engagement, false).map((missing) => `${missing} Cases that need it would be BLOCKED.`),
+    ...scopeWarnings(scope),
+  ];
+  return [...new Set(warnings.filter((warning) => typeof warning === 'string'))];
+}
+
+/** Validates the scope and the review, and says what a run would send. It sends nothing. */
+export async function check(dir: string, options: { env?: Environment } = {}): Promise<CheckReport> {
+  const engagement = openEngagement(dir, options.env);
+  const { scope, redactor } = engagement;
+  return withHistory(engagement.dir, async (history) => {
+    readReview(dir, ledgerOf(scope, history.runs));
+    const report: CheckReport = {
+      ok: true,
+      engagement: scope.id,
+      paths: scope.paths.map((path) => ({
+        id: path.id,
+        transport: path.transport,
+        protocol: path.protocol,
+        endpoint: endpointOf(path),
+      })),
+      cases: planCases(scope).flatMap((definition) =>
+        pathsOf(definition, scope).map((path) => {
+          const { id, title, identity } = definition;
+          return { case: id, path: path.id, title, identity, ...planOf(definition, path, engagement) };
+        }),
+      ),
+      used: usageOf(history),
+      warnings: warningsAbout(engagement),
+    };
+    return { ...report, cases: redactRecord(report.cases, redactor) };
+  });
+}

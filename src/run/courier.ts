@@ -1,0 +1,125 @@
+/** Every exchange goes the same way: guard, journal, wire, alarms, redaction, disk. */
+import type { Halt, RawCapture, Usage } from '../formats/index.js';
+import { operationOf, operationText } from '../protocol/operations.js';
+import { requestOf } from '../protocol/replies.js';
+import type { Engagement } from '../scope/read.js';
+import { stopInForce } from '../store/halts.js';
+import { Guard, type Outgoing, type Permit } from '../wire/guard.js';
+import type { Arrival } from '../wire/inbox.js';
+import { type Alarm, Alarms, withheld } from './alarms.js';
+import { Catalogue } from './catalogue.js';
+import { recordStop } from './halting.js';
+import type { Recorder } from './recorder.js';
+import type { Turn } from './turn.js';
+
+export interface Parcel extends Outgoing {
+  /** What to call it if it is not a request with a method. */
+  label?: string;
+}
+
+export class Courier {
+  readonly guard: Guard;
+  readonly catalogue = new Catalogue();
+  /** Captures of requests that were state-changing or chargeable. */
+  readonly withEffect = new WeakSet<RawCapture>();
+  /** Sees every capture before it is redacted. */
+  onCapture = (_capture: RawCapture): void => {};
+  readonly #engagement: Engagement;
+  readonly #recorder: Recorder;
+  readonly #alarms: Alarms;
+  readonly #stopping = new AbortController();
+  #stop?: Halt;
+  #count = 0;
+
+  constructor(engagement: Engagement, recorder: Recorder, used: Usage) {
+    this.#engagement = engagement;
+    this.#recorder = recorder;
+    this.#alarms = new Alarms(engagement.scope.authorization, engagement.redactor);
+    this.guard = new Guard(engagement.scope, used, {
+      stop: () => this.stop(),
+      tool: (path, name) => this.catalogue.tool(path, name),
+    });
+  }
+
+  /** Aborts when testing is stopped. */
+  get signal(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  /** The stop that ended this run, from here or from another process. A resumption does not revive the run. */
+  stop(): Halt | undefined {
+    this.#stop ??= stopInForce(this.#engagement.dir);
+    if (this.#stop) this.#stopping.abort();
+    return this.#stop;
+  }
+
+  /** Never throws for what the guard or the target does: that is in the capture. */
+  async send(turn: Turn, parcel: Parcel, transmit: (permit: Permit) => Promise<Arrival>): Promise<RawCapture> {
+    const operation = operationOf(requestOf(parcel.body));
+    const label = parcel.label ?? (operation ? operationText(operation) : 'raw body');
+    const admitted = this.guard.admit(parcel, turn.path, turn.role);
+    if ('error' in admitted) {
+      const { halt: cause, error } = admitted;
+      if (cause && turn.role !== 'closing' && turn.role !== 'cancel') this.#halt({ cause, reason: error.message });
+      return this.record(turn, label, { ...parcel.http, body: parcel.body }, async () => ({ sent: false, error }));
+    }
+    const capture = await this.record(turn, label, { ...admitted.http, body: admitted.body }, (id) => {
+      const { role, path } = turn;
+      this.#recorder.announce({
+        id,
+        case: turn.case,
+        path: path.id,
+        role,
+        cost: admitted.cost,
+        at: new Date().toISOString(),
+      });
+      return transmit(admitted);
+    });
+    if (admitted.hasEffect) this.withEffect.add(capture);
+    return capture;
+  }
+
+  /** Captures something that sends no message, such as the end of a process. */
+  async record(
+    turn: Turn,
+    operation: string,
+    request: RawCapture['request'],
+    observe: (id: string) => Promise<Arrival>,
+  ): Promise<RawCapture> {
+    const id = `E-${this.#recorder.run}-${String(++this.#count).padStart(4, '0')}`;
+    const [startedAt, start] = [new Date().toISOString(), performance.now()];
+    const { sent, ...arrival } = await observe(id);
+    const { identity, attempt, step, role, path } = turn;
+    const whole: RawCapture = {
+      format: 1,
+      id,
+      case: turn.case,
+      path: path.id,
+      identity,
+      attempt,
+      step,
+      role,
+      transport: path.transport,
+      operation,
+      startedAt,
+      endedAt: new Date().toISOString(),
+      durationMs: Math.round((performance.now() - start) * 10) / 10,
+      sent,
+      request,
+      ...arrival,
+    };
+    const alarm = this.#alarms.raisedBy(whole);
+    if (alarm) this.#halt(alarm);
+    const capture = alarm ? withheld(whole, alarm) : whole;
+    this.#recorder.keep(capture);
+    this.catalogue.learn(capture);
+    this.onCapture(capture);
+    turn.captures.push(capture);
+    return capture;
+  }
+
+  #halt(alarm: Alarm): void {
+    this.#stop = this.stop() ?? recordStop(this.#engagement, { ...alarm, run: this.#recorder.run });
+    this.#stopping.abort();
+  }
+}

@@ -1,0 +1,49 @@
+import { EvpackError } from '../errors.js';
+import { readReview } from '../review/read.js';
+import { openEngagement } from '../scope/read.js';
+import type { StoredDelivery } from '../store/deliveries.js';
+import { withHistory } from '../store/history.js';
+import { ledgerOf } from '../store/ledger.js';
+import { requireText } from './halting.js';
+import { admitRetest, casesToRepeat } from './retest-terms.js';
+import { assertMayTest, type ExecutionOptions, executeAndReport, type RunReport } from './run.js';
+
+export interface RetestOptions extends ExecutionOptions {
+  /** The version that the customer declares for the fixed target. */
+  targetVersion: string;
+  /** Needed, with `reference`, for a late or further re-test, or a changed endpoint. */
+  agreedBy?: string;
+  reference?: string;
+}
+
+/** Repeats the affected and regression cases as a new run. Earlier runs and deliveries stay as they are. */
+export async function retest(dir: string, options: RetestOptions): Promise<RunReport> {
+  const targetVersion = requireText('The target version', options.targetVersion);
+  const agreement =
+    (options.agreedBy ?? options.reference) === undefined
+      ? undefined
+      : {
+          by: requireText('Who agreed (--agreed-by)', options.agreedBy),
+          reference: requireText('The reference (--reference)', options.reference),
+        };
+  const engagement = openEngagement(dir, options.env);
+  const { scope } = engagement;
+  return withHistory(engagement.dir, (history) => {
+    const terms = admitRetest(scope, history, agreement);
+    assertMayTest(engagement);
+    const { findings = [] } = readReview(engagement.dir, ledgerOf(scope, history.runs)).review;
+    const cases = casesToRepeat(
+      scope,
+      history,
+      history.deliveries.at(-1) as StoredDelivery,
+      findings.flatMap((finding) => finding.cases),
+    );
+    if (cases.length === 0) {
+      throw new EvpackError(
+        'invalid-input',
+        'There is nothing to repeat: no finding and no open case. List cases under "regression" in the scope.',
+      );
+    }
+    return executeAndReport(engagement, history, { cases, targetVersion, retest: terms }, options);
+  });
+}

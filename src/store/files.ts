@@ -1,0 +1,105 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { EvpackError, systemCodeOf } from '../errors.js';
+import type { Validator } from '../formats/validator.js';
+import { approximate, at, parseJson, stringifyJson } from '../json/exact.js';
+import { serial } from '../words.js';
+
+export interface FileHash {
+  file: string;
+  size: number;
+  sha256: string;
+}
+
+export function sha256(content: Uint8Array | string): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export function hashOf(file: string, content: Uint8Array | string): FileHash {
+  return { file, size: Buffer.byteLength(content), sha256: sha256(content) };
+}
+
+export function toJsonText(value: object): string {
+  return `${stringifyJson(value, '  ')}\n`;
+}
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+function viaPartFile(path: string, content: Uint8Array | string, publish: (part: string) => void): void {
+  makePrivateFolder(dirname(path));
+  const part = `${path}.${randomUUID()}.part`;
+  try {
+    writeFileSync(part, content, { mode: 0o600 });
+    publish(part);
+  } finally {
+    rmSync(part, { force: true });
+  }
+}
+
+/** The file is there whole or not at all, and only its owner can read it. */
+export function writePrivate(path: string, content: Uint8Array | string): void {
+  viaPartFile(path, content, (part) => renameSync(part, path));
+}
+
+/** As writePrivate, but gives false and changes nothing if the file exists. */
+export function writeIfNew(path: string, content: string): boolean {
+  try {
+    viaPartFile(path, content, (part) => {
+      try {
+        linkSync(part, path);
+      } catch {
+        // Some file systems have no links. If the file exists, this fails too.
+        writeFileSync(path, content, { flag: 'wx', mode: 0o600 });
+      }
+    });
+    return true;
+  } catch (error) {
+    if (systemCodeOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+export function damaged(file: string, message: string): EvpackError {
+  const remedy = 'Restore it from a backup. Records are never edited by hand.';
+  return new EvpackError('damaged-record', 'A stored record is damaged.', [
+    { code: 'damaged-record', file, message, remedy },
+  ]);
+}
+
+export function readStored(path: string): Buffer {
+  if (!existsSync(path)) throw damaged(path, 'The file is missing.');
+  return readFileSync(path);
+}
+
+export function parseRecord<T>(path: string, text: string, validator: Validator<T>): T {
+  let value: unknown;
+  try {
+    value = parseJson(text, 1000);
+  } catch {
+    throw damaged(path, 'The file is not valid JSON.');
+  }
+  if (validator(approximate(value))) return value as T;
+  if (Number(at(value, 'format')) > 1) throw damaged(path, 'The file was written by a later version of evpack.');
+  throw damaged(path, `The file does not fit its format at ${validator.errors?.[0]?.instancePath || 'its top level'}.`);
+}
+
+export function readRecord<T>(path: string, validator: Validator<T>): T {
+  return parseRecord(path, readStored(path).toString(), validator);
+}
+
+/** 001, 002 and so on, as they stand in the folder. A gap means that one was removed or renumbered. */
+export function numberedIn(folder: string, ending = ''): string[] {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const numbered = names.filter(
+    (name) => name.endsWith(ending) && /^\d{3,}$/.test(name.slice(0, name.length - ending.length)),
+  );
+  return numbered.map((_, index) => {
+    const number = serial(index + 1);
+    if (!numbered.includes(number + ending))
+      throw damaged(join(folder, number + ending), 'It was removed or renumbered.');
+    return number;
+  });
+}

@@ -1,0 +1,31 @@
+/** Stops and resumptions. They are written without the lock, so that a stop reaches a run in progress. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isHalt } from '../formats/generated/validators.js';
+import type { Halt, Redacted } from '../formats/index.js';
+import { serial } from '../words.js';
+import { numberedIn, readRecord, toJsonText, writeIfNew } from './files.js';
+
+export function haltFile(dir: string, halt: string): string {
+  return join(dir, 'halts', `${halt}.json`);
+}
+
+export function noticeFile(dir: string, halt: string): string {
+  return join(dir, 'halts', `${halt}-notice.txt`);
+}
+
+export function readHalts(dir: string): Halt[] {
+  return numberedIn(join(dir, 'halts'), '.json').map((halt) => readRecord(haltFile(dir, halt), isHalt));
+}
+
+export function stopInForce(dir: string): Halt | undefined {
+  const last = existsSync(join(dir, 'halts')) ? readHalts(dir).at(-1) : undefined;
+  return last?.kind === 'stop' ? last : undefined;
+}
+
+export function appendHalt(dir: string, entry: Redacted<Omit<Halt, 'format' | 'halt' | 'at'>>): Halt {
+  for (;;) {
+    const halt: Halt = { format: 1, halt: serial(readHalts(dir).length + 1), at: new Date().toISOString(), ...entry };
+    if (writeIfNew(haltFile(dir, halt.halt), toJsonText(halt))) return halt;
+  }
+}

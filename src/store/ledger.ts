@@ -1,0 +1,110 @@
+/** Where each case stands on each of its paths, over all runs. */
+import type { Case, Result, Scope, Status } from '../formats/index.js';
+import { equalJson } from '../json/compare.js';
+import { type Json, parseJson, stringifyJson } from '../json/exact.js';
+import { STATUSES } from '../judge/verdict.js';
+import { PLACEHOLDER } from '../redact/finding.js';
+import { type PlannedCase, planCase } from '../scope/plan.js';
+import type { StoredRun } from './runs.js';
+
+export interface RunResult extends Result {
+  run: string;
+}
+
+export interface Standing {
+  definition: PlannedCase;
+  path: string;
+  /** Oldest first. */
+  results: RunResult[];
+  /** The latest verdict, or a stand-in if there is none. */
+  leading: Result & { run?: string };
+  /** The definition changed after the case first ran; `stale` if also after it last ran. */
+  changed?: 'rerun' | 'stale';
+  /** It ran, and the scope no longer has it. */
+  removed: boolean;
+}
+
+function fitsRedacted(stored: Json | undefined, current: Json | undefined): boolean {
+  if (typeof stored !== 'string' || !stored.includes('[REDACTED-')) return stored === current;
+  const pieces = stored.replace(PLACEHOLDER, '\0').split('\0');
+  const escaped = pieces.map((piece) => piece.replace(/[^\w\s]/g, (character) => `\\${character}`));
+  return new RegExp(`^${escaped.join('.+')}$`, 's').test(String(current));
+}
+
+/** Whether a stored value is the current one. A placeholder fits whatever stands in its place. */
+export function isUnchanged(stored: unknown, current: unknown): boolean {
+  const [before, after] = [stored, current].map((value) => parseJson(stringifyJson(value), 1000));
+  return equalJson(before, after, fitsRedacted);
+}
+
+/** Lifting or rewording `blocked` is no alteration. */
+export function isSameCase(stored: PlannedCase, current: PlannedCase): boolean {
+  return isUnchanged({ ...stored, blocked: undefined }, { ...current, blocked: undefined });
+}
+
+const plans = new WeakMap<Scope, Map<string, PlannedCase>>();
+
+export function casesById(scope: Scope): Map<string, PlannedCase> {
+  const cases = plans.get(scope) ?? new Map(scope.cases.map((each: Case) => [each.id, planCase(each, scope)]));
+  plans.set(scope, cases);
+  return cases;
+}
+
+function withoutRun({ id, blocked, notApplicable }: PlannedCase, path: string): Result {
+  const base = { case: id, path, obtained: 'not-executed' as const, evidence: [], attempts: [] };
+  if (blocked !== undefined) return { ...base, status: 'BLOCKED', reasonCode: 'blocked-in-scope', reason: blocked };
+  if (notApplicable === undefined)
+    return { ...base, status: 'UNKNOWN', reasonCode: 'never-run', reason: 'The case has not been run.' };
+  return { ...base, status: 'NOT_APPLICABLE', reasonCode: 'not-applicable-in-scope', reason: notApplicable };
+}
+
+/** In the scope's order. Taking a case out of the scope does not take its results off the record. */
+export function ledgerOf(scope: Scope, runs: StoredRun[]): Standing[] {
+  const standings = new Map<string, Standing>();
+  for (const definition of casesById(scope).values()) {
+    for (const path of definition.paths) {
+      standings.set(`${definition.id} ${path}`, {
+        definition,
+        path,
+        results: [],
+        leading: withoutRun(definition, path),
+        removed: false,
+      });
+    }
+  }
+  for (const { record, scope: scopeThen } of runs) {
+    const casesThen = casesById(scopeThen());
+    for (const result of record.results) {
+      const key = `${result.case} ${result.path}`;
+      const then = casesThen.get(result.case) as PlannedCase;
+      const leading = { ...result, run: record.run };
+      const standing = standings.get(key) ?? {
+        definition: then,
+        path: result.path,
+        results: [],
+        leading,
+        removed: true,
+      };
+      standings.set(key, standing);
+      standing.results.push(leading);
+      standing.leading = leading;
+      if (!isSameCase(then, standing.definition)) standing.changed = 'stale';
+      else if (standing.changed) standing.changed = 'rerun';
+    }
+  }
+  return [...standings.values()];
+}
+
+/** A later timeout or stop does not undo a failure. */
+export function hasFailed({ results }: Standing): boolean {
+  return results.findLast(({ status }) => status === 'PASS' || status === 'FAIL')?.status === 'FAIL';
+}
+
+export function isOpen({ leading: { status } }: Standing): boolean {
+  return status === 'BLOCKED' || status === 'UNKNOWN';
+}
+
+export function countsOf(results: readonly { status: Status }[]): Record<Status, number> {
+  const entries = STATUSES.map((status) => [status, results.filter((result) => result.status === status).length]);
+  return Object.fromEntries(entries);
+}

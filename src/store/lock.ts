@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EvpackError, systemCodeOf } from '../errors.js';
+
+const LOCK = /^\.lock-(\d+)-/;
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCodeOf(error) === 'EPERM';
+  }
+}
+
+/** The process that holds a lock other than `own`. Locks of dead processes are cleared. */
+function holderOf(dir: string, own: string): number | undefined {
+  const others = readdirSync(dir).filter((name) => LOCK.test(name) && name !== own);
+  const holders = others.flatMap((name) => {
+    const pid = Number(LOCK.exec(name)?.[1]);
+    if (isAlive(pid)) return pid;
+    rmSync(join(dir, name), { force: true });
+    return [];
+  });
+  return holders[0];
+}
+
+/** Each command makes a file of its own and then looks for others, so two can never both go ahead. */
+export async function withLock<T>(dir: string, work: () => Promise<T>): Promise<T> {
+  const own = `.lock-${process.pid}-${randomUUID()}`;
+  for (let tries = 1; ; tries++) {
+    let holder: number | undefined;
+    try {
+      writeFileSync(join(dir, own), '');
+      holder = holderOf(dir, own);
+      if (holder === undefined) return await work();
+    } finally {
+      rmSync(join(dir, own), { force: true });
+    }
+    if (tries === 3)
+      throw new EvpackError('engagement-busy', `Another evpack command (process ${holder}) is at work in ${dir}.`);
+    // Both may have stepped back.
+    await sleep(Math.random() * 60);
+  }
+}

@@ -1,0 +1,159 @@
+/** A run that is being written. Its journal is enough to seal it if the process dies. */
+import { randomBytes } from 'node:crypto';
+import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Capture, Conditions, Redacted, Result, Role, Run } from '../formats/index.js';
+import { parseJson, stringifyJson } from '../json/exact.js';
+import { redactionStatusOf } from '../redact/capture.js';
+import { addCost } from '../scope/permissions.js';
+import { type FileHash, hashOf, makePrivateFolder, numberedIn, readStored, toJsonText, writePrivate } from './files.js';
+import { captureFile, runFolder } from './runs.js';
+
+export type RunHeader = Omit<Run, 'state' | 'endedAt' | 'results' | 'captures' | 'usage'>;
+
+/** Written before the request leaves. */
+export interface JournalledRequest {
+  id: string;
+  case: string;
+  path: string;
+  role: Role;
+  cost: number;
+  at: string;
+}
+
+interface JournalEntry {
+  format?: 1;
+  header?: RunHeader;
+  request?: JournalledRequest;
+  result?: Result;
+  conditions?: Conditions;
+}
+
+const JOURNAL = 'journal.jsonl';
+
+function readJournal(folder: string): JournalEntry[] {
+  // A last line without its end was being written when the process died.
+  const lines = readStored(join(folder, JOURNAL)).toString().split('\n').slice(0, -1);
+  return lines.map((line) => parseJson(line, 1000) as JournalEntry);
+}
+
+const keyOf = (entry: { case: string; path: string }): string => `${entry.case} ${entry.path}`;
+
+/** A case that had begun is UNKNOWN: its request may have reached the server. */
+function resultsOf(journal: JournalEntry[], captures: Run['captures']): Result[] {
+  const results = new Map(journal.flatMap(({ result }) => (result ? [[keyOf(result), result] as const] : [])));
+  for (const { request } of journal) {
+    if (!request || results.has(keyOf(request))) continue;
+    results.set(keyOf(request), {
+      case: request.case,
+      path: request.path,
+      status: 'UNKNOWN',
+      reasonCode: 'interrupted',
+      reason: 'The run was interrupted during this case. A request may have reached the server.',
+      obtained: 'scripted',
+      evidence: captures.filter((capture) => keyOf(capture) === keyOf(request)).map(({ id }) => id),
+      attempts: [],
+    });
+  }
+  return [...results.values()];
+}
+
+function seal(folder: string, state: Run['state'], endedAt?: string): Run {
+  const journal = readJournal(folder);
+  const header = journal.findLast((entry) => entry.header)?.header as RunHeader;
+  const requests = journal.flatMap(({ request }) => request ?? []);
+  const files: FileHash[] = [];
+  const captures: Run['captures'] = [];
+  let lastSeen = requests.at(-1)?.at ?? header.startedAt;
+  for (const name of readdirSync(join(folder, 'captures')).sort((a, b) => a.length - b.length || (a < b ? -1 : 1))) {
+    if (!name.endsWith('.json')) {
+      rmSync(join(folder, 'captures', name));
+      continue;
+    }
+    const content = readFileSync(join(folder, 'captures', name));
+    const capture: Capture = JSON.parse(content.toString());
+    const { id, path, role, operation } = capture;
+    captures.push({ id, case: capture.case, path, role, operation, redaction: redactionStatusOf(capture) });
+    files.push(hashOf(captureFile(id), content));
+    if (capture.endedAt > lastSeen) lastSeen = capture.endedAt;
+  }
+  const { cases, conditions, ...identity } = header;
+  const record: Run = {
+    ...identity,
+    endedAt: endedAt ?? lastSeen,
+    state,
+    conditions: journal.findLast((entry) => entry.conditions)?.conditions ?? conditions,
+    usage: { requests: requests.length, cost: requests.reduce((sum, { cost }) => addCost(sum, cost), 0) },
+    cases,
+    results: resultsOf(journal, captures),
+    captures,
+  };
+  const text = toJsonText(record);
+  writePrivate(join(folder, 'run.json'), text);
+  files.push(hashOf('run.json', text), hashOf('scope.yaml', readFileSync(join(folder, 'scope.yaml'))));
+  writePrivate(
+    join(folder, 'seal.json'),
+    toJsonText({ format: 1, run: header.run, salt: randomBytes(16).toString('hex'), files }),
+  );
+  return record;
+}
+
+function tidy(folder: string): void {
+  for (const name of readdirSync(folder)) if (name === JOURNAL || name.endsWith('.part')) rmSync(join(folder, name));
+}
+
+/** Seals a run whose process died, as interrupted, and gives its number. The caller holds the lock. */
+export function sealInterrupted(dir: string): string | undefined {
+  const run = numberedIn(join(dir, 'runs')).at(-1);
+  const folder = runFolder(dir, run ?? '');
+  if (!run || !existsSync(join(folder, JOURNAL))) return undefined;
+  const isOpen = !existsSync(join(folder, 'seal.json'));
+  if (isOpen) seal(folder, 'interrupted');
+  tidy(folder);
+  return isOpen ? run : undefined;
+}
+
+export class OpenRun {
+  readonly run: string;
+  readonly #folder: string;
+
+  constructor(dir: string, header: Redacted<RunHeader>, scopeText: Redacted<string>) {
+    this.run = header.run;
+    this.#folder = runFolder(dir, header.run);
+    const draft = `${this.#folder}.part`;
+    rmSync(draft, { recursive: true, force: true });
+    makePrivateFolder(join(draft, 'captures'));
+    writePrivate(join(draft, 'scope.yaml'), scopeText);
+    writePrivate(join(draft, JOURNAL), `${stringifyJson({ format: 1, header })}\n`);
+    renameSync(draft, this.#folder);
+  }
+
+  /** A later entry of the same kind, for the same case and path, takes the place of an earlier one. */
+  journal(entry: { request: JournalledRequest } | Redacted<Omit<JournalEntry, 'request'>>): void {
+    appendFileSync(join(this.#folder, JOURNAL), `${stringifyJson(entry)}\n`);
+  }
+
+  /** Until the run is sealed, a file is written again if a secret in it comes to light. */
+  writeCapture(capture: Redacted<Capture>): void {
+    writePrivate(join(this.#folder, captureFile(capture.id)), captureText(capture));
+  }
+
+  writeScope(text: Redacted<string>): void {
+    writePrivate(join(this.#folder, 'scope.yaml'), text);
+  }
+
+  readCapture(id: string): Capture {
+    return JSON.parse(readFileSync(join(this.#folder, captureFile(id)), 'utf8'));
+  }
+
+  seal(state: Run['state']): Run {
+    const record = seal(this.#folder, state, new Date().toISOString());
+    tidy(this.#folder);
+    return record;
+  }
+}
+
+/** With each header on one line, for a reader with an editor. */
+export function captureText(capture: Capture): string {
+  return `${JSON.stringify(capture, null, 2).replace(/\[\n +(".*"),\n +(".*")\n +\]/g, '[$1, $2]')}\n`;
+}

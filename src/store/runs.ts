@@ -1,0 +1,64 @@
+/** Reads sealed runs. */
+import { join } from 'node:path';
+import { isRun, isSeal } from '../formats/generated/validators.js';
+import type { Run, Scope, Seal } from '../formats/index.js';
+import { parseStoredScope } from '../scope/read.js';
+import { damaged, numberedIn, parseRecord, readStored, sha256 } from './files.js';
+
+export interface StoredRun {
+  record: Run;
+  folder: string;
+  seal: Seal;
+  sealHash: string;
+  /** The scope as it stood. */
+  scope(): Scope;
+}
+
+export function runFolder(dir: string, run: string): string {
+  return join(dir, 'runs', run);
+}
+
+export function captureFile(id: string): string {
+  return `captures/${id.toLowerCase()}.json`;
+}
+
+/** A file of a run, which must be as it was when the run was sealed. */
+export function readSealed(
+  folder: string,
+  { file, sha256: sealed }: Pick<Seal['files'][number], 'file' | 'sha256'>,
+): Buffer {
+  const content = readStored(join(folder, file));
+  if (sha256(content) !== sealed) throw damaged(join(folder, file), 'The file has changed since its run was sealed.');
+  return content;
+}
+
+/** The scope of the latest run, which need not be sealed yet. */
+export function latestScope(dir: string): Scope | undefined {
+  const run = numberedIn(join(dir, 'runs')).at(-1);
+  const file = run && join(runFolder(dir, run), 'scope.yaml');
+  return file ? parseStoredScope(file, readStored(file).toString()) : undefined;
+}
+
+export function readRuns(dir: string): StoredRun[] {
+  const scopes = new Map<string, Scope>();
+  let previousSeal: string | null = null;
+  return numberedIn(join(dir, 'runs')).map((run) => {
+    const folder = runFolder(dir, run);
+    const sealText = readStored(join(folder, 'seal.json')).toString();
+    const seal = parseRecord(join(folder, 'seal.json'), sealText, isSeal);
+    const read = (file: string): string =>
+      readSealed(folder, seal.files.find((entry) => entry.file === file) ?? { file, sha256: '' }).toString();
+    const record = parseRecord(join(folder, 'run.json'), read('run.json'), isRun);
+    if (record.run !== run || record.previousSeal !== previousSeal) {
+      throw damaged(folder, 'The run does not follow the one before it: one of them was changed or renumbered.');
+    }
+    previousSeal = sha256(sealText);
+    const scope = (): Scope => {
+      const text = read('scope.yaml');
+      const parsed = scopes.get(text) ?? parseStoredScope(join(folder, 'scope.yaml'), text);
+      scopes.set(text, parsed);
+      return parsed;
+    };
+    return { record, folder, seal, sealHash: previousSeal, scope };
+  });
+}

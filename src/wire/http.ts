@@ -1,0 +1,120 @@
+/** One HTTP request, on a connection of its own: no retry, no redirect and no header that the record lacks. */
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { pipeline, type Readable, type Transform } from 'node:stream';
+import { rootCertificates } from 'node:tls';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { messageOf, systemCodeOf } from '../errors.js';
+import type { CaptureError, Headers } from '../formats/index.js';
+import { isEventStream } from '../protocol/replies.js';
+import type { Permit } from './guard.js';
+import { type Arrival, type Collected, Inbox, impatience, type LineReader, type Patience, waitWith } from './inbox.js';
+import { proxyAgentFor } from './proxy.js';
+
+export interface HttpStream {
+  head: Omit<NonNullable<Arrival['response']>, 'body'>;
+  inbox: Inbox;
+  close(): void;
+}
+
+const CERTIFICATE_FAULT = /CERT|SELF_SIGNED|UNABLE_TO_(VERIFY|GET)|INVALID_(CA|PURPOSE)/;
+const DECODERS = new Map<string, () => Transform>([
+  ['gzip', createUnzip],
+  ['x-gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+
+function connectionError(error: unknown, origin: string): CaptureError {
+  const code = systemCodeOf(error) ?? '';
+  const cause = messageOf(error).trim().split('\n')[0] || code;
+  if (!CERTIFICATE_FAULT.test(code)) return { code: 'no-connection', message: `No connection to ${origin}: ${cause}.` };
+  return { code: 'certificate', message: `The certificate of ${origin} was not accepted: ${cause} (${code}).` };
+}
+
+function streamOf(response: IncomingMessage): HttpStream {
+  const headers: Headers = [];
+  for (let index = 0; index < response.rawHeaders.length; index += 2) {
+    headers.push([response.rawHeaders[index] ?? '', response.rawHeaders[index + 1] ?? '']);
+  }
+  const coding = response.headers['content-encoding']?.trim().toLowerCase() ?? '';
+  const decoder = response.headers['content-length'] === '0' ? undefined : DECODERS.get(coding)?.();
+  const body: Readable = decoder ? pipeline(response, decoder, () => {}) : response;
+  return {
+    head: { status: response.statusCode, headers, ...(decoder ? { decodedFrom: coding } : {}) },
+    inbox: new Inbox(body, 'events'),
+    close: () => response.destroy(),
+  };
+}
+
+/** Sends the request and waits for the status and headers. */
+export async function openHttp(permit: Permit, patience: Patience, ca?: string): Promise<HttpStream | Arrival> {
+  if (!permit.http) throw new TypeError('The permit is not for HTTP.');
+  const url = new URL(permit.http.url);
+  const isSecure = url.protocol === 'https:';
+  const abort = new AbortController();
+  let outcome: IncomingMessage | Error | undefined;
+  let sent = false;
+  try {
+    const request = (isSecure ? https : http).request(url, {
+      method: permit.http.method,
+      headers: Object.fromEntries(permit.http.headers),
+      agent: (await proxyAgentFor(url, abort.signal)) ?? false,
+      ca: ca === undefined ? undefined : [...rootCertificates, ca],
+      // Not even NODE_TLS_REJECT_UNAUTHORIZED may let credentials go to an unproven host.
+      rejectUnauthorized: true,
+      signal: abort.signal,
+    });
+    await waitWith(patience, (done) => {
+      const settle = (result: IncomingMessage | Error): void => {
+        outcome ??= result;
+        done();
+      };
+      request.on('response', settle).on('error', settle);
+      request.on('socket', (socket) => {
+        sent = !isSecure && !socket.connecting;
+        socket.once(isSecure ? 'secureConnect' : 'connect', () => {
+          sent = true;
+        });
+      });
+      request.end(permit.body);
+    });
+  } catch (error) {
+    outcome = new Error(messageOf(error));
+  }
+  // A response without a secure connection is the proxy's own.
+  if (outcome instanceof http.IncomingMessage && sent) return streamOf(outcome);
+  abort.abort();
+  const failure = outcome instanceof http.IncomingMessage ? `the proxy answered HTTP ${outcome.statusCode}` : outcome;
+  const waited = impatience(patience) ?? impatience({ ...patience, deadline: 0 });
+  if (!sent)
+    return { sent, error: connectionError(failure ?? `none was made within ${patience.timeoutMs} ms`, url.origin) };
+  if (!failure) return { sent, error: waited };
+  return {
+    sent,
+    error: { code: 'dropped', message: `The connection ended without a response: ${messageOf(failure)}.` },
+  };
+}
+
+export function streamError({ ended, error }: Collected): CaptureError | undefined {
+  if (!ended?.error) return error;
+  return /^(Z_|ERR_+(ERROR|BROTLI))/.test(systemCodeOf(ended.error) ?? '')
+    ? { code: 'undecodable', message: `The body does not fit its Content-Encoding: ${ended.error.message}.` }
+    : { code: 'dropped', message: 'The connection was dropped in the middle of the reply.' };
+}
+
+/** A whole exchange. An event stream is read until `events` is satisfied; without one, it is not read at all. */
+export async function exchangeHttp(
+  permit: Permit,
+  patience: Patience,
+  ca?: string,
+  events?: LineReader,
+): Promise<Arrival> {
+  const stream = await openHttp(permit, patience, ca);
+  if (!('inbox' in stream)) return stream;
+  const hasEvents = isEventStream({ response: { ...stream.head, body: '' } });
+  const collected =
+    hasEvents && !events ? { text: '' } : await stream.inbox.collect(patience, hasEvents ? events : undefined);
+  stream.close();
+  return { sent: true, response: { ...stream.head, body: collected.text }, error: streamError(collected) };
+}

@@ -1,0 +1,153 @@
+import type { Readable } from 'node:stream';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import type { CaptureError, RawCapture } from '../formats/index.js';
+import { textOf } from './bytes.js';
+
+/** How long, and for how much, an exchange waits. */
+export interface Patience {
+  /** On the clock of performance.now(). */
+  deadline: number;
+  timeoutMs: number;
+  maxBytes: number;
+  signal?: AbortSignal;
+}
+
+/** The part of a capture that a transport observes. */
+export type Arrival = Pick<RawCapture, 'sent' | 'response' | 'stream' | 'stderr' | 'stderrDropped' | 'exit' | 'error'>;
+
+/** Gets each line without its ending, and says whether the wait is over. */
+export type LineReader = (line: string) => boolean;
+
+export interface Collected {
+  text: string;
+  /** The stream ended before the reader was satisfied. */
+  ended?: { error?: Error };
+  error?: CaptureError;
+}
+
+/** For winding up, which goes on even when testing is stopped. */
+export function briefly(timeoutMs: number): Patience {
+  return { deadline: performance.now() + timeoutMs, timeoutMs, maxBytes: 1024 * 1024 };
+}
+
+export function impatience({ deadline, timeoutMs, signal }: Patience): CaptureError | undefined {
+  if (signal?.aborted) return { code: 'interrupted', message: 'Testing was stopped before the reply came.' };
+  if (performance.now() < deadline) return undefined;
+  return { code: 'timeout', message: `No complete reply came within ${timeoutMs} ms.` };
+}
+
+/** Resolves when `start` calls back, or when patience may have run out. */
+export function waitWith({ deadline, signal }: Patience, start: (done: () => void) => void): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', done);
+      resolve();
+    };
+    const timer = setTimeout(done, signal?.aborted ? 0 : Math.ceil(deadline - performance.now()) + 1);
+    signal?.addEventListener('abort', done);
+    start(done);
+  });
+}
+
+/** Waits, but not beyond the deadline. */
+export function pause(patience: Patience, milliseconds: number): Promise<void> {
+  return waitWith({ ...patience, deadline: Math.min(patience.deadline, performance.now() + milliseconds) }, () => {});
+}
+
+export function eventReader(onEvent: (event: EventSourceMessage) => boolean): LineReader {
+  let isDone = false;
+  const parser = createParser({
+    onEvent: (event) => {
+      isDone = onEvent(event);
+    },
+  });
+  return (line) => {
+    parser.feed(`${line.replace(/^\ufeff/, '')}\n`);
+    return isDone;
+  };
+}
+
+/** Holds what a stream delivers until an exchange takes it. In between, the stream is paused. */
+export class Inbox {
+  readonly #stream: Readable;
+  readonly #endsAtReturn: boolean;
+  readonly #chunks: Buffer[] = [];
+  #ended: Collected['ended'];
+  #afterReturn = false;
+  #wake = (): void => {};
+
+  /** In an event stream, a lone carriage return also ends a line. */
+  constructor(stream: Readable, framing: 'lines' | 'events') {
+    this.#stream = stream;
+    this.#endsAtReturn = framing === 'events';
+    const end = (error?: Error): void => {
+      this.#ended ??= { error };
+      this.#wake();
+    };
+    stream.on('data', (chunk: Buffer) => {
+      this.#chunks.push(chunk);
+      stream.pause();
+      this.#wake();
+    });
+    stream.on('end', end).on('error', end);
+    stream.on('close', () => end(new Error('closed')));
+  }
+
+  get hasEnded(): boolean {
+    return this.#ended !== undefined;
+  }
+
+  /** Takes everything up to the line that satisfies the reader; without one, up to the end. */
+  async collect(patience: Patience, reader?: LineReader): Promise<Collected> {
+    const taken: Buffer[] = [];
+    const partLine: Buffer[] = [];
+    const collected = (rest: Omit<Collected, 'text'>): Collected => ({ text: textOf(Buffer.concat(taken)), ...rest });
+    let room = patience.maxBytes;
+    for (;;) {
+      const whole = this.#chunks.shift();
+      if (whole) {
+        const chunk = whole.subarray(0, room);
+        const end = reader && this.#read(chunk, partLine, reader);
+        taken.push(chunk.subarray(0, end));
+        room -= chunk.length;
+        if (end !== undefined) {
+          if (end < whole.length) this.#chunks.unshift(whole.subarray(end));
+          return collected({});
+        }
+        if (chunk.length < whole.length) {
+          const message = `The reply passed the limit of ${patience.maxBytes} bytes and was cut off.`;
+          return collected({ error: { code: 'too-large', message } });
+        }
+        continue;
+      }
+      if (this.#ended) return collected({ ended: this.#ended });
+      const error = impatience(patience);
+      if (error) return collected({ error });
+      await waitWith(patience, (done) => {
+        this.#wake = done;
+        this.#stream.resume();
+      });
+    }
+  }
+
+  /** Feeds whole lines to the reader, and gives the offset after the one that satisfied it. */
+  #read(chunk: Buffer, partLine: Buffer[], reader: LineReader): number | undefined {
+    let start = this.#afterReturn && chunk[0] === 10 ? 1 : 0;
+    this.#afterReturn = this.#endsAtReturn && chunk.at(-1) === 13;
+    for (let index = start; index < chunk.length; index++) {
+      const isReturn = this.#endsAtReturn && chunk[index] === 13;
+      if (chunk[index] !== 10 && !isReturn) continue;
+      const line = partLine.length
+        ? Buffer.concat([...partLine.splice(0), chunk.subarray(start, index)]).toString()
+        : chunk.toString('utf8', start, index);
+      if (isReturn && chunk[index + 1] === 10) index++;
+      start = index + 1;
+      if (!reader(line)) continue;
+      this.#afterReturn &&= start === chunk.length;
+      return start;
+    }
+    if (start < chunk.length) partLine.push(chunk.subarray(start));
+    return undefined;
+  }
+}

@@ -1,0 +1,79 @@
+/** Starts a server with almost no environment, and ends it with everything that it started. */
+import { type ChildProcess, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import spawn from 'cross-spawn';
+
+const IS_WINDOWS = process.platform === 'win32';
+const INHERITED = (
+  IS_WINDOWS
+    ? 'PATH PATHEXT COMSPEC SYSTEMROOT SYSTEMDRIVE TEMP TMP USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA PROGRAMFILES'
+    : 'PATH HOME USER LOGNAME SHELL LANG TMPDIR'
+).split(' ');
+/** Descendants inherit it, so they are found even after leaving the process group. */
+const MARKER = 'EVPACK_PROCESS';
+
+export interface Launch {
+  command: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+export interface ProcessTree {
+  child: ChildProcess;
+  signal(signal: 'SIGTERM' | 'SIGKILL'): void;
+}
+
+function markedProcesses(marker: string): number[] {
+  if (process.platform !== 'linux') return [];
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .filter((pid) => {
+      try {
+        return readFileSync(`/proc/${pid}/environ`).includes(`${MARKER}=${marker}`);
+      } catch {
+        return false; // It has gone, or is someone else's.
+      }
+    })
+    .map(Number);
+}
+
+function signalTree(pid: number, marker: string, signal: NodeJS.Signals): void {
+  if (IS_WINDOWS) return void spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+  for (const target of [-pid, ...markedProcesses(marker)]) {
+    try {
+      process.kill(target, signal);
+    } catch {
+      // It has already gone.
+    }
+  }
+}
+
+const running = new Set<ProcessTree>();
+
+function killAll(): void {
+  for (const tree of running) tree.signal('SIGKILL');
+}
+
+export function startProcess({ command: [program = '', ...args], cwd, env }: Launch): ProcessTree {
+  const marker = randomUUID();
+  const inherited = Object.fromEntries(INHERITED.map((name) => [name, process.env[name]]));
+  const options = { cwd, env: { ...inherited, ...env, [MARKER]: marker }, detached: !IS_WINDOWS, windowsHide: true };
+  const child = spawn(program, args, options);
+  const tree: ProcessTree = {
+    child,
+    signal: (signal) => {
+      if (child.pid !== undefined && running.has(tree)) signalTree(child.pid, marker, signal);
+    },
+  };
+  if (child.pid === undefined) return tree;
+  if (running.size === 0) process.on('exit', killAll);
+  running.add(tree);
+  child.once('exit', () => {
+    // Children that stay would hold the pipes open.
+    tree.signal('SIGKILL');
+    running.delete(tree);
+    if (running.size === 0) process.off('exit', killAll);
+  });
+  return tree;
+}

@@ -1,0 +1,18 @@
+import type { Agent } from 'node:http';
+import { getProxyForUrl } from 'proxy-from-env';
+import { isLoopback } from '../scope/permissions.js';
+
+/** The proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY choose. Plain HTTP to this machine never takes one. */
+export function proxyFor(url: URL): string | undefined {
+  return (!(url.protocol === 'http:' && isLoopback(url)) && getProxyForUrl(url.href)) || undefined;
+}
+
+export async function proxyAgentFor(url: URL, signal: AbortSignal): Promise<Agent | undefined> {
+  const proxy = proxyFor(url);
+  if (!proxy) return undefined;
+  // The parser's own error would quote the address, password and all.
+  if (!URL.canParse(proxy)) throw new Error('the proxy variable is not a URL');
+  return url.protocol === 'https:'
+    ? new (await import('https-proxy-agent')).default.HttpsProxyAgent(proxy, { signal })
+    : new (await import('http-proxy-agent')).default.HttpProxyAgent(proxy, { signal });
+}
