@@ -1,0 +1,84 @@
+/** What the last delivery held goes into the next one, byte for byte, out of the very ZIP that was delivered. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Problem } from '../errors.js';
+import type { Withdrawal } from '../formats/index.js';
+import type { ReviewFile } from '../review/read.js';
+import type { StoredDelivery } from '../store/deliveries.js';
+import { damaged, hashOf, readStored } from '../store/files.js';
+import { historyOf, MANIFEST, type PackEntry, TAG_MANIFEST } from '../verify/core/source.js';
+import { hashFile, type OpenPack, openPack } from '../verify/sources.js';
+import { suggest } from '../yaml/violations.js';
+import type { BagFile } from './bag.js';
+
+export interface Carried {
+  payload: BagFile[];
+  history: BagFile[];
+  withdrawn: Withdrawal[];
+  problems: Problem[];
+}
+
+async function contentOf(entry: PackEntry): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  await entry.read((chunk) => chunks.push(chunk));
+  return Buffer.concat(chunks);
+}
+
+export async function openDelivered({ folder, receipt: { zip } }: StoredDelivery): Promise<OpenPack> {
+  const path = join(folder, zip.file);
+  if (!existsSync(path)) throw damaged(path, 'The delivered ZIP is missing. The next delivery is built on it.');
+  if ((await hashFile(path)) !== zip.sha256) throw damaged(path, 'The ZIP has changed since it was delivered.');
+  return openPack(path);
+}
+
+async function filesOf(pack: OpenPack): Promise<BagFile[]> {
+  const files: BagFile[] = [];
+  for (const entry of await pack.list()) {
+    const file = entry.name.slice(entry.name.indexOf('/') + 1);
+    files.push({ ...hashOf(file, await contentOf(entry)), load: () => contentOf(entry) });
+  }
+  return files;
+}
+
+export async function carry(
+  last: { stored: StoredDelivery; pack: OpenPack } | undefined,
+  { review, locate }: ReviewFile,
+  delivery: string,
+): Promise<Carried> {
+  const files = last ? await filesOf(last.pack) : [];
+  const { index, folder = '' } = last?.stored ?? {};
+  const ownIndex = files.find(({ file }) => file === `data/deliveries/${index?.delivery}/index.json`);
+  if (ownIndex && ownIndex.sha256 !== hashOf('', readStored(join(folder, 'index.json'))).sha256) {
+    throw damaged(join(folder, 'index.json'), 'The file differs from the one that was delivered.');
+  }
+  const payload = new Map(files.filter(({ file }) => file.startsWith('data/')).map((each) => [each.file, each]));
+  const withdrawn = [...(index?.withdrawn ?? [])];
+  const problems: Problem[] = [];
+  for (const [position, { file, reason }] of (review.withdrawn ?? []).entries()) {
+    const delivered = payload.get(file);
+    if (delivered) {
+      const id = index?.evidence.find((entry) => entry.file === file)?.id;
+      withdrawn.push({ file, size: delivered.size, sha256: delivered.sha256, id, reason, delivery });
+      payload.delete(file);
+    } else if (!withdrawn.some((each) => each.file === file)) {
+      const remedy = suggest(file, [...payload.keys()], 'Give its path as the manifest has it.');
+      problems.push(
+        locate({
+          code: 'dangling-reference',
+          place: ['withdrawn', position, 'file'],
+          message: 'No such file has been delivered.',
+          remedy,
+        }),
+      );
+    }
+  }
+  const kept = historyOf(index?.delivery ?? '');
+  const renamed = new Map([
+    [MANIFEST, kept.manifest],
+    [TAG_MANIFEST, kept.tagManifest],
+  ]);
+  const history = files
+    .map((each) => ({ ...each, file: renamed.get(each.file) ?? each.file }))
+    .filter(({ file }) => file.startsWith('history/'));
+  return { payload: [...payload.values()], history, withdrawn, problems };
+}

@@ -1,0 +1,176 @@
+import { renameSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { EvpackError, type Problem } from '../errors.js';
+import type { Receipt, Status } from '../formats/index.js';
+import { type ReviewFile, readReview } from '../review/read.js';
+import { readinessProblems } from '../review/readiness.js';
+import { alterations } from '../run/retest-terms.js';
+import { type Engagement, openEngagement } from '../scope/read.js';
+import { type Environment, missingSecrets } from '../scope/secrets.js';
+import { scopeWarnings } from '../scope/warnings.js';
+import { deliveryFolder } from '../store/deliveries.js';
+import { hashOf, makePrivateFolder, toJsonText, writePrivate } from '../store/files.js';
+import { deliveredScope, type History, withHistory } from '../store/history.js';
+import { countsOf, ledgerOf, type Standing } from '../store/ledger.js';
+import { hashFile } from '../verify/sources.js';
+import { counted, listed, serial, visible } from '../words.js';
+import { type Assembled, assemble } from './assemble.js';
+import { writeZip } from './bag.js';
+import { carry, openDelivered } from './carried.js';
+import { REPORT_TEXT } from './scan.js';
+
+export interface PackOptions {
+  /** Builds into DIR/draft whatever the problems. It starts no clock. */
+  draft?: boolean;
+  /** Where the secrets to scan for are read from. The default is process.env. */
+  env?: Environment;
+}
+
+export interface PackReport {
+  /** Such as "001". For a draft, the number that the delivery would get. */
+  delivery: string;
+  draft: boolean;
+  /** Absolute paths. */
+  pdf: string;
+  zip: string;
+  /** Of the ZIP. */
+  sha256: string;
+  counts: Record<Status, number>;
+  /** The last day (UTC) of the re-test window. */
+  retestUntil: string;
+  /** How often each rule removed something from the captures. */
+  redactions: { rule: string; count: number }[];
+  /** For a draft, what would hold up the delivery. */
+  problems: Problem[];
+  warnings: string[];
+}
+
+function warningsFor(
+  engagement: Engagement,
+  { runs, deliveries, recovered }: History,
+  { review }: ReviewFile,
+  ledger: Standing[],
+): string[] {
+  const stale = [
+    ...new Set(ledger.filter(({ changed }) => changed === 'stale').map(({ definition }) => definition.id)),
+  ];
+  const last = deliveries.at(-1)?.index;
+  const warnings = [
+    recovered && `Run ${recovered} had been cut short, and is now sealed as interrupted.`,
+    !review.decision && 'The review has no decision, and the report says so.',
+    stale.length > 0 && `${listed(stale)} changed after last running, and the report says so.`,
+    last?.runs.length === runs.length && `No run has been made since delivery ${last.delivery}.`,
+    ...missingSecrets(engagement, false).map((missing) => `${missing} The pack was not scanned for its value.`),
+    ...scopeWarnings(engagement.scope),
+  ];
+  return warnings.filter((warning) => typeof warning === 'string');
+}
+
+function removalSummary({ removals }: Assembled): { totals: PackReport['redactions']; text: string } {
+  const totals = new Map<string, number>();
+  const lines = removals.flatMap(({ id, redactions }) =>
+    redactions.map(({ rule, place, placeholder, count }) => {
+      totals.set(rule, (totals.get(rule) ?? 0) + count);
+      return `${id}  ${placeholder}  ${rule}  ${visible(place)}${count > 1 ? `  (${count} times)` : ''}\n`;
+    }),
+  );
+  return {
+    totals: [...totals].map(([rule, count]) => ({ rule, count })),
+    text: lines.join('') || 'Nothing was removed.\n',
+  };
+}
+
+/** The folder appears whole, by one rename, or not at all. */
+async function publish(folder: string, assembled: Assembled, extras: Record<string, string>): Promise<Receipt> {
+  const { name, index, files, pdf } = assembled;
+  const part = `${folder}.part`;
+  rmSync(part, { recursive: true, force: true });
+  try {
+    makePrivateFolder(part);
+    const zip = join(part, `${name}.zip`);
+    await writeZip(zip, name, files, new Date(index.deliveredAt));
+    const receipt: Receipt = {
+      format: 1,
+      delivery: index.delivery,
+      deliveredAt: index.deliveredAt,
+      zip: { file: `${name}.zip`, size: statSync(zip).size, sha256: await hashFile(zip) },
+      pdf: hashOf(`${name}.pdf`, pdf),
+    };
+    const contents = {
+      [receipt.pdf.file]: pdf,
+      'index.json': toJsonText(index),
+      'receipt.json': toJsonText(receipt),
+      ...extras,
+    };
+    for (const [file, content] of Object.entries(contents)) writePrivate(join(part, file), content);
+    if (index.draft) rmSync(folder, { recursive: true, force: true });
+    renameSync(part, folder);
+    return receipt;
+  } finally {
+    rmSync(part, { recursive: true, force: true });
+  }
+}
+
+async function packNext(engagement: Engagement, history: History, draft: boolean): Promise<PackReport> {
+  const { dir, scope } = engagement;
+  const ledger = ledgerOf(scope, history.runs);
+  const reviewFile = readReview(dir, ledger);
+  const stored = history.deliveries.at(-1);
+  const delivery = serial(history.deliveries.length + 1);
+  const last = stored && { stored, pack: await openDelivered(stored) };
+  try {
+    const carried = await carry(last, reviewFile, delivery);
+    const assembled = await assemble(engagement, history, reviewFile, carried, {
+      delivery,
+      deliveredAt: new Date().toISOString(),
+      draft,
+    });
+    const problems: Problem[] = [
+      ...(history.runs.length
+        ? []
+        : [{ code: 'nothing-run', message: 'Nothing has been run.', remedy: 'Use "evpack run" first.' }]),
+      ...readinessProblems(reviewFile, history.runs.length ? ledger : [], stored?.index),
+      ...(stored ? alterations(deliveredScope(stored), scope) : []),
+      ...missingSecrets(engagement, true).map((message) => ({
+        code: 'secret-missing',
+        message,
+        remedy: 'Supply it: a rule of the scope redacts its value.',
+      })),
+      ...carried.problems,
+      ...assembled.problems,
+    ];
+    if (problems.length && !draft) {
+      throw new EvpackError(
+        'not-deliverable',
+        `Nothing was delivered: ${counted(problems.length, 'problem')}. --draft builds regardless.`,
+        problems,
+      );
+    }
+    const { totals, text } = removalSummary(assembled);
+    const folder = draft ? join(dir, 'draft') : deliveryFolder(dir, delivery);
+    const extras: Record<string, string> = draft
+      ? { 'redactions.txt': text }
+      : { 'scope.yaml': assembled.scopeText, [REPORT_TEXT]: assembled.reportText };
+    const { pdf, zip } = await publish(folder, assembled, extras);
+    return {
+      delivery,
+      draft,
+      pdf: join(folder, pdf.file),
+      zip: join(folder, zip.file),
+      sha256: zip.sha256,
+      counts: countsOf(assembled.index.results),
+      retestUntil: assembled.index.retestUntil,
+      redactions: totals,
+      problems,
+      warnings: warningsFor(engagement, history, reviewFile, ledger),
+    };
+  } finally {
+    last?.pack.close();
+  }
+}
+
+/** Checks, renders and seals the next delivery. Throws `not-deliverable` with every problem, and then writes nothing. */
+export async function pack(dir: string, options: PackOptions = {}): Promise<PackReport> {
+  const engagement = openEngagement(dir, options.env);
+  return withHistory(engagement.dir, (history) => packNext(engagement, history, options.draft ?? false));
+}

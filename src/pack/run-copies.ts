@@ -1,0 +1,125 @@
+/** Runs as they are delivered. A rule that was added after a run applies to the copy, and leaves the run as it is. */
+import type { Capture, EvidenceEntry, Result, Run } from '../formats/index.js';
+import { worded } from '../redact/attempts.js';
+import { redactCapture, redactionStatusOf } from '../redact/capture.js';
+import { redactRecord } from '../redact/records.js';
+import type { Redactor } from '../redact/redactor.js';
+import { redactScopeText } from '../redact/scope-text.js';
+import { type FileHash, toJsonText } from '../store/files.js';
+import { captureText } from '../store/open-run.js';
+import { captureFile, readSealed, type StoredRun } from '../store/runs.js';
+import { type BagFile, bagFile, entryOf } from './bag.js';
+
+export interface RunCopy {
+  record: Run;
+  evidence: (EvidenceEntry & BagFile)[];
+  /** run.json, scope.yaml and seal.json. */
+  records: BagFile[];
+  removals: { id: string; redactions: Capture['redactions'] }[];
+  capture(id: string): Capture;
+}
+
+class RunCopier {
+  readonly #run: StoredRun;
+  readonly #redactor: Redactor;
+  readonly #sealed: Map<string, FileHash>;
+  readonly #changed = new Map<string, Capture>();
+  readonly #removals = new Map<string, Capture['redactions']>();
+
+  constructor(run: StoredRun, redactor: Redactor) {
+    this.#run = run;
+    this.#redactor = redactor;
+    this.#sealed = new Map(run.seal.files.map((entry) => [entry.file, entry]));
+    for (const file of this.#sealed.keys()) redactor.continueAfter(this.#read(file).toString());
+  }
+
+  readonly capture = (id: string): Capture =>
+    this.#changed.get(id) ?? JSON.parse(this.#read(captureFile(id)).toString());
+
+  redactCaptures(): void {
+    for (const { id } of this.#run.record.captures) {
+      const before = this.capture(id);
+      const after = redactCapture(before, this.#redactor);
+      this.#removals.set(id, after.redactions);
+      if (JSON.stringify(after) !== JSON.stringify(before)) this.#changed.set(id, after);
+    }
+  }
+
+  copy(): RunCopy {
+    const { record: original, seal, sealHash } = this.#run;
+    const captures = original.captures.map((entry) => {
+      const changed = this.#changed.get(entry.id);
+      return changed ? { ...entry, operation: changed.operation, redaction: redactionStatusOf(changed) } : entry;
+    });
+    const record = redactRecord(
+      { ...original, results: original.results.map((result) => this.#reworded(result)), captures },
+      this.#redactor,
+    );
+    const evidence = record.captures.map((entry) => {
+      const changed = this.#changed.get(entry.id);
+      return {
+        ...entry,
+        ...this.#file(captureFile(entry.id), changed && captureText(changed)),
+        redactedAfterRun: changed && true,
+      };
+    });
+    const records = [
+      this.#file('run.json', toJsonText(record) === toJsonText(original) ? undefined : toJsonText(record)),
+      this.#file('scope.yaml', redactScopeText(this.#read('scope.yaml').toString(), this.#redactor)),
+    ];
+    const files = [...evidence, ...records].map((file) => ({
+      ...entryOf(file),
+      file: file.file.slice(this.#prefix.length),
+    }));
+    const isAsSealed = files.every(({ file, sha256 }) => this.#sealed.get(file)?.sha256 === sha256);
+    // The original seal's hashes would let a reader test guesses at what was removed.
+    const sealText = isAsSealed
+      ? readSealed(this.#run.folder, { file: 'seal.json', sha256: sealHash })
+      : toJsonText({ format: seal.format, run: seal.run, copyOf: sealHash, files });
+    const removals = [...this.#removals].map(([id, redactions]) => ({ id, redactions }));
+    return {
+      record,
+      evidence,
+      records: [...records, this.#file('seal.json', sealText)],
+      removals,
+      capture: this.capture,
+    };
+  }
+
+  get #prefix(): string {
+    return `data/runs/${this.#run.record.run}/`;
+  }
+
+  #read(file: string): Buffer {
+    return readSealed(this.#run.folder, this.#sealed.get(file) ?? { file, sha256: '' });
+  }
+
+  #file(file: string, content: Buffer | string | undefined): BagFile {
+    if (content !== undefined) return bagFile(this.#prefix + file, content);
+    return { ...(this.#sealed.get(file) as FileHash), file: this.#prefix + file, load: () => this.#read(file) };
+  }
+
+  /** A result quotes its captures, perhaps cut in the middle of what has now been removed. */
+  #reworded(result: Result): Result {
+    const { cases, conditions } = this.#run.record;
+    const isTouched = result.attempts.some(({ opening, evidence }) =>
+      [...opening, ...evidence].some((id) => this.#changed.has(id)),
+    );
+    const definition = isTouched && cases.find(({ id }) => id === result.case);
+    const path = conditions.paths.find((each) => each.path === result.path);
+    if (!definition || !path) return result;
+    const setup = { protocol: path.revision, transport: path.transport };
+    const attempts = result.attempts.map((attempt) => worded(attempt, definition, setup, this.capture, this.#redactor));
+    return { ...result, reason: attempts.at(-1)?.reason ?? result.reason, attempts };
+  }
+}
+
+/** Reads every file of every run, so a damaged one shows here. */
+export function copyRuns(runs: StoredRun[], redactor: Redactor): RunCopy[] {
+  const copiers = runs.map((run) => new RunCopier(run, redactor));
+  for (let knowledge = -1; knowledge !== redactor.knowledge; ) {
+    knowledge = redactor.knowledge;
+    for (const copier of copiers) copier.redactCaptures();
+  }
+  return copiers.map((copier) => copier.copy());
+}

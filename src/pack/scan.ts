@@ -1,0 +1,75 @@
+/** The last look for secrets before anything is delivered. A hit names the place and the rule, never the value. */
+import { join } from 'node:path';
+import type { Problem } from '../errors.js';
+import { textsIn } from '../json/exact.js';
+import type { Finding } from '../redact/finding.js';
+import type { Redactor } from '../redact/redactor.js';
+import type { ReviewFile } from '../review/read.js';
+import type { StoredDelivery } from '../store/deliveries.js';
+import { readStored } from '../store/files.js';
+import { nameOf } from '../yaml/violations.js';
+import type { BagFile } from './bag.js';
+
+/** The words of a delivered report, kept beside it so that a later rule can be tried on them. */
+export const REPORT_TEXT = 'report.txt';
+
+// In text that we composed from redacted parts, a name beside a value is our own layout.
+export const COMPOSED = { shapes: true, positions: false };
+export const FOREIGN = { shapes: true, positions: true };
+
+const KEEP = 'If it is no secret, add it to "redaction" in the scope as { allow: VALUE }.';
+
+export function hitsIn(file: string, text: string, findings: Finding[], remedy: string): Problem[] {
+  return findings.slice(0, 10).map(({ start, rule }) => {
+    const before = text.slice(0, start);
+    const place = { file, line: before.split('\n').length, column: start - before.lastIndexOf('\n') };
+    return {
+      code: 'secret-found',
+      ...place,
+      message: `Something that has to be redacted is here (rule: ${rule}).`,
+      remedy: `${remedy} ${KEEP}`,
+    };
+  });
+}
+
+export function scanReview({ review, locate }: ReviewFile, redactor: Redactor): Problem[] {
+  return [...textsIn(review)].flatMap(([text, place]) => {
+    const [hit] = redactor.inspect(text, FOREIGN);
+    if (!hit) return [];
+    const message = `${nameOf(place)} holds something that has to be redacted (rule: ${hit.rule}).`;
+    return locate({ code: 'secret-found', place, message, remedy: `Remove it. ${KEEP}` });
+  });
+}
+
+export function scanComposed(file: string, text: string, redactor: Redactor): Problem[] {
+  return hitsIn(
+    file,
+    text,
+    redactor.inspect(text, COMPOSED),
+    'Remove it from the scope or the review, or narrow the rule.',
+  );
+}
+
+/** What an earlier delivery holds cannot be changed, only withdrawn. */
+export async function scanCarried(
+  files: BagFile[],
+  deliveries: StoredDelivery[],
+  isRedactedNow: (file: BagFile) => boolean,
+  redactor: Redactor,
+): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const each of files) {
+    const { file, load } = each;
+    const report = deliveries.find(({ index }) => file === `data/deliveries/${index.delivery}/report.pdf`);
+    const text = (report ? readStored(join(report.folder, REPORT_TEXT)) : await load()).toString();
+    const [hit] = redactor.inspect(`${file}\n${text}`, COMPOSED);
+    if (!hit && !isRedactedNow(each)) continue;
+    problems.push({
+      code: 'secret-delivered',
+      file,
+      message: `This file has already been delivered, and holds something that has to be redacted${hit ? ` (rule: ${hit.rule})` : ''}.`,
+      remedy: 'Tell the customer, and list the file under "withdrawn" in the review, with a reason.',
+    });
+  }
+  return problems;
+}

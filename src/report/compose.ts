@@ -1,0 +1,56 @@
+import { dayOf } from '../calendar.js';
+import { listed } from '../words.js';
+import type { ReportFacts } from './facts.js';
+import { wording } from './markdown.js';
+import { type Block, type Document, facts } from './model.js';
+import { casesSection, outcomesSection } from './sections/cases.js';
+import { indexSection, limitationsSection } from './sections/evidence.js';
+import { findingsSection } from './sections/findings.js';
+import { baselineOf, retestSection } from './sections/retest.js';
+import { conditionsSection, scopeSection } from './sections/scope.js';
+import { summarySection } from './sections/summary.js';
+
+function onNewPage([first, ...rest]: Block[]): Block[] {
+  return first?.kind === 'heading' ? [{ ...first, newPage: true }, ...rest] : rest;
+}
+
+export function composeReport(report: ReportFacts): Document {
+  const { scope, index, runs } = report;
+  const baseline = baselineOf(report);
+  const current = runs.slice(baseline?.runs.length).map(({ conditions }) => conditions.target.declaredVersion);
+  const version = listed([...new Set(current)]) || (scope.target.version ?? 'unknown');
+  const delivery = `${index.draft ? 'Draft of delivery' : 'Delivery'} ${index.delivery}`;
+  return {
+    title: scope.title,
+    subtitle: `${scope.target.name}, version ${version}`,
+    author: scope.consultant,
+    reference: `${scope.id}  ·  ${delivery}  ·  ${dayOf(index.deliveredAt)}`,
+    stamp: [index.simulated && 'SIMULATION', index.draft && 'DRAFT'].filter(Boolean).join(', '),
+    isDraft: index.draft,
+    date: index.deliveredAt,
+    cover: [
+      facts([
+        ['Prepared for', scope.customer],
+        ['Prepared by', scope.consultant],
+        ['Recipients', scope.recipients?.map(({ name }) => name).join('\n')],
+        ['Engagement', scope.id],
+        [
+          'Delivery',
+          `${index.delivery}${baseline ? ', with a re-test' : ''}${index.draft ? ' (draft, not delivered)' : ''}`,
+        ],
+        ['Date', dayOf(index.deliveredAt)],
+      ]),
+      ...(index.simulated ? wording('simulation') : []),
+    ],
+    body: [
+      ...summarySection(report),
+      ...onNewPage([...retestSection(report), ...scopeSection(report)]),
+      ...conditionsSection(report),
+      ...outcomesSection(report),
+      ...findingsSection(report),
+      ...casesSection(report),
+      ...indexSection(report),
+      ...limitationsSection(report),
+    ],
+  };
+}

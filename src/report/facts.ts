@@ -1,0 +1,61 @@
+import type { Capture, EvidenceIndex, Halt, Review, Run, Scope, Status } from '../formats/index.js';
+import type { Standing } from '../store/ledger.js';
+import { joined, type Span } from './model.js';
+
+/** Everything that a report is made from. All of it is redacted as it is delivered. */
+export interface ReportFacts {
+  scope: Scope;
+  review: Review;
+  runs: Run[];
+  ledger: Standing[];
+  halts: Halt[];
+  index: EvidenceIndex;
+  /** The indexes of earlier deliveries, oldest first. */
+  earlier: EvidenceIndex[];
+  /** Undefined if it was withdrawn. */
+  capture(id: string): Capture | undefined;
+}
+
+export const anchors = {
+  case: (id: string): string => `case ${id}`,
+  finding: (id: string): string => `finding ${id}`,
+  evidence: (id: string): string => `evidence ${id}`,
+};
+
+export const statusSpan = (status: Status): Span => ({ text: status, style: 'bold', tone: status });
+
+export function links(kind: keyof typeof anchors, ids: string[]): Span[] {
+  return joined(
+    ids.map((id) => ({ text: id, to: anchors[kind](id) })),
+    ', ',
+  );
+}
+
+/** To the second, as the report states all its times in UTC. */
+export function timeOf(time: string): string {
+  return `${time.slice(0, 10)} ${time.slice(11, 19)}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The standings of each case, in the ledger's order. */
+export function byCase(ledger: Standing[]): [Standing, ...Standing[]][] {
+  const groups = new Map<string, [Standing, ...Standing[]]>();
+  for (const standing of ledger) {
+    const group = groups.get(standing.definition.id);
+    if (group) group.push(standing);
+    else groups.set(standing.definition.id, [standing]);
+  }
+  return [...groups.values()];
+}
+
+export function varies({ results }: Standing, { earlier }: ReportFacts): boolean {
+  // Only runs between two deliveries are of the same thing; a re-test is expected to differ.
+  const periodOf = (run: string): number => earlier.filter(({ runs }) => Number(run) > runs.length).length;
+  return results.some((result, index) => {
+    const before = results[index - 1];
+    return before !== undefined && before.status !== result.status && periodOf(before.run) === periodOf(result.run);
+  });
+}
