@@ -1,0 +1,164 @@
+/** Each command parses, calls and prints. Its work is loaded only when it runs, which keeps the others quick. */
+import { type Command, Option } from 'commander';
+import type { CaseResult, InitOptions, RetestOptions, RunOptions, RunReport } from '../index.js';
+import { printCheck, printDemo, printPack, printRun, printStop, printVerification } from './reports.js';
+import { commandLine, printJson, say, shownPath, tell, tellStatus } from './terminal.js';
+
+interface Printing {
+  json?: boolean;
+}
+
+interface Testing extends Printing {
+  strict?: boolean;
+}
+
+const DIR = ['<dir>', "the engagement's folder"] as const;
+const INTERRUPTED = 130;
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const onResult = ({ case: id, path, status }: CaseResult): void => tellStatus(status, `${id} on ${path}`);
+
+function finish<T extends object>(report: T, { json }: Printing, print: (report: T) => void): void {
+  if ('warnings' in report && Array.isArray(report.warnings))
+    tell(...report.warnings.map((warning) => `Warning: ${warning}`));
+  if (json) printJson(report);
+  else print(report);
+}
+
+/** The first Ctrl-C seals the run; a second ends the program at once. */
+async function test(dir: string, options: Testing, start: (options: RunOptions) => Promise<RunReport>): Promise<void> {
+  const interruption = new AbortController();
+  const interrupt = (): void => (interruption.signal.aborted ? process.exit(INTERRUPTED) : interruption.abort());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
+  const report = await start({
+    signal: interruption.signal,
+    onResult,
+    onSignIn: ({ identity, url }) => tell(`Sign in as ${identity} by opening this address in a browser:`, url),
+  });
+  finish(report, options, () => printRun(report, dir));
+  if (report.state !== 'finished') process.exitCode = report.state === 'stopped' ? 3 : INTERRUPTED;
+  else if (options.strict && report.counts.FAIL > 0) process.exitCode = 1;
+}
+
+export function addCommands(program: Command): void {
+  const command = (name: string, description: string, example: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .option('--json', 'print one JSON value, on failure too')
+      .addHelpText('after', `\nExample:\n  evpack ${name} ${example}`);
+  const strict = new Option('--strict', 'exit 1 if a case fails');
+
+  command('demo', 'do the whole job on a bundled fictional server', 'my-demo')
+    .argument('[dir]', 'a new folder (default: evpack-demo)')
+    .option('--retest', 're-test an earlier demo against the fixed server')
+    .action(async (dir: string | undefined, options: Printing & { retest?: boolean }) => {
+      const report = await (await import('../demo/demo.js')).demo(dir, { retest: options.retest, onResult });
+      finish(report, options, () => printDemo(report, options.retest ?? false));
+    });
+
+  command('init', 'write a commented scope; sends nothing', 'acme --protocol 2025-11-25 -- node server.js')
+    .argument(...DIR)
+    .argument('[command...]', 'after --, a stdio server to draft checks for')
+    .option('--url <url>', 'an HTTP server to draft checks for')
+    .option('--protocol <revision>', 'its revision, such as 2025-11-25')
+    .addOption(new Option('--transport <transport>', 'with --url').choices(['http', 'sse']))
+    .action(async (dir: string, words: string[], options: Printing & InitOptions) => {
+      const report = await (await import('../draft/init.js')).init(dir, { ...options, command: words });
+      finish(report, options, ({ scope }) =>
+        say(
+          `Wrote ${shownPath(scope)}.`,
+          `Next: replace each TODO in it, then ${commandLine('check', shownPath(dir))}`,
+        ),
+      );
+    });
+
+  command('check', 'validate, and show what would be sent; sends nothing', 'acme')
+    .argument(...DIR)
+    .action(async (dir: string, options: Printing) => {
+      finish(await (await import('../run/check.js')).check(dir), options, (report) => printCheck(report, dir));
+    });
+
+  command('run', 'execute the cases and append a run', 'acme --case C-02')
+    .argument(...DIR)
+    .option('--case <id>', 'only this case; may be repeated', collect)
+    .addOption(strict)
+    .action(async (dir: string, options: Testing & { case?: string[] }) => {
+      const { run } = await import('../run/run.js');
+      await test(dir, options, (shared) => run(dir, { ...shared, cases: options.case }));
+    });
+
+  command('suggest', 'draft cases from the tools that a run has listed; sends nothing', 'acme > drafts.yaml')
+    .argument(...DIR)
+    .action(async (dir: string, options: Printing) => {
+      finish(await (await import('../draft/suggest.js')).suggest(dir), options, ({ yaml }) =>
+        say(...yaml.trimEnd().split('\n')),
+      );
+    });
+
+  command('pack', 'check, render and seal the next delivery', 'acme --draft')
+    .argument(...DIR)
+    .option('--draft', 'build into DIR/draft whatever the problems; starts no clock')
+    .action(async (dir: string, options: Printing & { draft?: boolean }) => {
+      finish(await (await import('../pack/pack.js')).pack(dir, options), options, (report) => printPack(report, dir));
+    });
+
+  command('verify', 'check a pack for changed, missing and added files', 'acme-002.zip --previous acme-001.zip')
+    .argument('<pack>', 'a ZIP or an unpacked folder')
+    .option('--previous <pack>', 'an earlier delivery, which it must hold unchanged')
+    .action(async (pack: string, options: Printing & { previous?: string }) => {
+      const report = await (await import('../verify/verify.js')).verify(pack, options);
+      finish(report, options, () => printVerification(report, options.previous !== undefined));
+      if (!report.ok) process.exitCode = 1;
+    });
+
+  command('retest', 'repeat the affected and regression cases as a new run', 'acme --target-version 1.11')
+    .argument(...DIR)
+    .requiredOption('--target-version <version>', 'the version that the customer declares')
+    .option('--agreed-by <who>', 'who agreed to a late or further re-test, or a changed endpoint')
+    .option('--reference <text>', 'where that agreement is recorded')
+    .addOption(strict)
+    .action(async (dir: string, options: Testing & RetestOptions) => {
+      const { retest } = await import('../run/retest.js');
+      await test(dir, options, (shared) => retest(dir, { ...options, ...shared }));
+    });
+
+  command('stop', 'halt testing, in the middle of a run too', 'acme --reason "The customer asked"')
+    .argument(...DIR)
+    .requiredOption('--reason <text>', 'why')
+    .action(async (dir: string, options: Printing & { reason: string }) => {
+      finish(await (await import('../run/stop.js')).stop(dir, options), options, (report) => printStop(report, dir));
+    });
+
+  command(
+    'resume',
+    'record the agreement to go on after a stop',
+    'acme --agreed-by "Head of Platform" --reference "ticket 88"',
+  )
+    .argument(...DIR)
+    .requiredOption('--agreed-by <who>', 'who agreed')
+    .requiredOption('--reference <text>', 'where that is recorded')
+    .action(async (dir: string, options: Printing & { agreedBy: string; reference: string }) => {
+      const report = await (await import('../run/stop.js')).resume(dir, options);
+      finish(report, options, () =>
+        say('The agreement is recorded, and testing may go on.', `Next: ${commandLine('check', shownPath(dir))}`),
+      );
+    });
+
+  command(
+    'redact',
+    'print a redacted copy of a HAR, JSON or text file',
+    'session.har --secret-env API_TOKEN > clean.har',
+  )
+    .argument('<file>', 'the file, which is left as it is')
+    .option('--secret-env <name>', 'a variable that holds a secret to search for; may be repeated', collect)
+    .option('--scope <dir>', "also apply this engagement's secrets and rules")
+    .action(async (file: string, options: Printing & { secretEnv?: string[]; scope?: string }) => {
+      const { bytes, ...report } = await (await import('../pack/redact-file.js')).redact(file, options);
+      finish(report, options, ({ text, redactions }) => {
+        if (process.stdout.isTTY) say(...text.replaceAll('\t', '  ').split(/\r?\n/));
+        else process.stdout.write(bytes);
+        tell(`Removed: ${redactions.map(({ rule, count }) => `${count} by ${rule}`).join(', ') || 'nothing'}.`);
+      });
+    });
+}

@@ -1,0 +1,108 @@
+/** What each command prints for a person. */
+import { dirname, join } from 'node:path';
+import type { Status } from '../formats/index.js';
+import type { CheckReport, DemoReport, PackReport, RunReport, StopReport, VerifyReport } from '../index.js';
+import { counted, listed, shortened } from '../words.js';
+import { commandLine, problemLines, say, shownPath } from './terminal.js';
+
+function tally(counts: Record<Status, number>): string {
+  const parts = Object.entries(counts).flatMap(([status, count]) => (count ? `${count} ${status}` : []));
+  return parts.join(', ') || 'no results';
+}
+
+export function printCheck({ engagement, paths, cases, used }: CheckReport, dir: string): void {
+  say(`The scope of ${engagement} is valid. Nothing was sent. A run would send:`);
+  for (const { id, transport, protocol, endpoint } of paths) {
+    say('', `Path ${id}: ${endpoint} (${transport}, ${protocol})`);
+    for (const { case: name, title, identity, requests, note } of cases.filter(({ path }) => path === id)) {
+      say(`  ${name}  ${title}${identity ? `  [as ${identity}]` : ''}`);
+      if (note) say(`      nothing; ${note}`);
+      for (const { operation, params, effect, control } of requests) {
+        const detail = params === '{}' ? '' : ` ${shortened(params, 200)}`;
+        say(`      ${control ? 'control: ' : ''}${operation}${detail}${effect === 'read-only' ? '' : `  (${effect})`}`);
+      }
+    }
+  }
+  say(
+    '',
+    "Also sent: each revision's opening and closing, any sign-in, and tools/list before a tool is called, if permitted.",
+    `Requests used so far: ${used.requests}.`,
+    `Next: ${commandLine('run', shownPath(dir))}`,
+  );
+}
+
+export function printStop({ reason, contact, notice }: StopReport, dir: string): void {
+  say(
+    `Testing is stopped. ${reason}`,
+    `Tell ${contact}. A notice is ready: ${shownPath(notice)}`,
+    `Once they agree: ${commandLine('resume', shownPath(dir))} --agreed-by WHO --reference TEXT`,
+  );
+}
+
+export function printRun({ run, state, results, counts, stubs, stop }: RunReport, dir: string): void {
+  const notable = results.filter(({ status }) => status !== 'PASS');
+  for (const { case: id, path, status, reason, evidence } of notable) {
+    say(`${id} on ${path}: ${status}. ${reason}${evidence.length ? ` (${shortened(evidence.join(', '), 46)})` : ''}`);
+  }
+  say(`Run ${run} ${state}: ${tally(counts)}. The record is in ${shownPath(join(dir, 'runs', run))}.`);
+  if (stubs.length) say(`The review has ${stubs.length > 1 ? 'stubs' : 'a stub'} to fill in: ${listed(stubs)}.`);
+  if (stop) printStop(stop, dir);
+  else say(`Next: write the review, then ${commandLine('pack', shownPath(dir), '--draft')}`);
+}
+
+function printFiles({ draft, delivery, counts, pdf, zip, sha256 }: PackReport): void {
+  say(
+    `${draft ? 'Draft of delivery' : 'Delivery'} ${delivery}: ${tally(counts)}.`,
+    `  Report    ${shownPath(pdf)}`,
+    `  Evidence  ${shownPath(zip)}`,
+    `  SHA-256   ${sha256}`,
+  );
+}
+
+export function printPack(report: PackReport, dir: string): void {
+  const { draft, redactions, problems, zip, retestUntil } = report;
+  printFiles(report);
+  if (!draft) {
+    say(
+      "Send both files, and the ZIP's SHA-256 by another route.",
+      `Check it: ${commandLine('verify', shownPath(zip))}`,
+      `The re-test window ends with ${retestUntil} (UTC): ${commandLine('retest', shownPath(dir))} --target-version VERSION`,
+    );
+    return;
+  }
+  const removed = redactions.map(({ rule, count }) => `${count} by ${rule}`).join(', ') || 'nothing';
+  say(`Removed from the captures: ${removed}. Each place is in ${shownPath(join(dirname(zip), 'redactions.txt'))}.`);
+  if (problems.length)
+    say(`${counted(problems.length, 'problem')} would hold up the delivery:`, ...problems.flatMap(problemLines));
+  say(`Next: read the draft, then ${commandLine('pack', shownPath(dir))}`);
+}
+
+export function printDemo(report: DemoReport, isRetest: boolean): void {
+  say('This is a simulation, on a fictional server.');
+  printFiles(report);
+  const first = shownPath(join(report.dir, 'deliveries', '001', 'demo-reader-001.zip'));
+  say(
+    '',
+    'Verify the pack:',
+    `  ${commandLine('verify', shownPath(report.zip), ...(isRetest ? ['--previous', first] : []))}`,
+  );
+  if (!isRetest)
+    say('Re-test against the fixed reader:', `  ${commandLine('demo', shownPath(report.dir), '--retest')}`);
+}
+
+export function printVerification({ ok, files, problems, notes, sha256 }: VerifyReport, hasPrevious: boolean): void {
+  say(
+    ...problems.map(({ file, message, code }) => `${file}: ${message} [${code}]`),
+    ...notes.map((note) => `Note: ${note}`),
+  );
+  if (!ok) {
+    say(`The pack does not verify: ${counted(problems.length, 'problem')}.`);
+    return;
+  }
+  say(
+    `All ${files} files match their hashes. None is missing or added.`,
+    ...(hasPrevious ? ['It holds the earlier pack unchanged, but for any withdrawal noted above.'] : []),
+    ...(sha256 ? [`SHA-256 of the ZIP: ${sha256}`] : []),
+    "Manifests can be rewritten, so compare the ZIP's SHA-256 with one received from the consultant by another route.",
+  );
+}

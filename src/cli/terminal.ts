@@ -1,0 +1,69 @@
+/** Everything that is printed goes through here, so text from a server cannot steer the terminal. */
+import { realpathSync } from 'node:fs';
+import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
+import type { Problem } from '../errors.js';
+import type { Status } from '../formats/index.js';
+import { visible } from '../words.js';
+
+const COLOURS: Record<Status, number> = { PASS: 32, FAIL: 31, BLOCKED: 33, UNKNOWN: 35, NOT_APPLICABLE: 2 };
+
+export function say(...lines: string[]): void {
+  process.stdout.write(lines.map((line) => `${visible(line)}\n`).join(''));
+}
+
+export function tell(...lines: string[]): void {
+  process.stderr.write(lines.map((line) => `${visible(line)}\n`).join(''));
+}
+
+export function tellStatus(status: Status, text: string): void {
+  const word = status.padEnd(7);
+  const isColoured = process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  process.stderr.write(`${isColoured ? `\x1b[${COLOURS[status]}m${word}\x1b[0m` : word}  ${visible(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  // JSON.stringify leaves C1 controls and direction marks as they are.
+  const escaped = JSON.stringify(value, null, 2).replace(
+    /[\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  process.stdout.write(`${escaped}\n`);
+}
+
+/** Relative if it is below the folder in which the user typed the command. */
+export function shownPath(path: string): string {
+  const short = relative(process.cwd(), resolve(path)) || '.';
+  const isElsewhere = process.env.npm_lifecycle_event !== undefined && process.env.INIT_CWD !== process.cwd();
+  return isElsewhere || short.startsWith('..') || short.startsWith('-') || isAbsolute(short) ? resolve(path) : short;
+}
+
+export function problemLines({ file, line, column, message, remedy }: Problem): string[] {
+  const place =
+    file === undefined
+      ? ''
+      : `${[isAbsolute(file) ? shownPath(file) : file, line, column].filter(Boolean).join(':')}: `;
+  return [place + message, ...(remedy ? [`    ${remedy}`] : [])];
+}
+
+function quoted(word: string): string {
+  if (process.platform === 'win32') return /^[\w./:\\-]+$/.test(word) ? word : `"${word}"`;
+  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function isOnPath(script: string): boolean {
+  // npm and npx add folders of their own, which the user's shell lacks.
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !folder.includes('node_modules'));
+  return folders.some((folder) => {
+    try {
+      return realpathSync(join(folder, 'evpack')) === script;
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** A command that can be pasted, however evpack was started. */
+export function commandLine(...words: string[]): string {
+  const script = realpathSync(process.argv[1] ?? '');
+  return [...(isOnPath(script) ? ['evpack'] : ['node', shownPath(script)]), ...words].map(quoted).join(' ');
+}

@@ -1,0 +1,14 @@
+/** The library. Everything here is a promise to users, so it is listed by hand. */
+export { type DemoOptions, type DemoReport, demo } from './demo/demo.js';
+export { type InitOptions, type InitReport, init } from './draft/init.js';
+export { type Suggestions, suggest } from './draft/suggest.js';
+export { type ErrorCode, EvpackError, type Problem } from './errors.js';
+export type { Revision, Status } from './formats/index.js';
+export { type PackOptions, type PackReport, pack } from './pack/pack.js';
+export { type RedactOptions, type RedactReport, redact } from './pack/redact-file.js';
+export { type CheckReport, check } from './run/check.js';
+export type { StopReport } from './run/halting.js';
+export { type RetestOptions, retest } from './run/retest.js';
+export { type CaseResult, type RunOptions, type RunReport, run } from './run/run.js';
+export { type ResumeOptions, resume, type StopOptions, stop } from './run/stop.js';
+export { type VerifyOptions, type VerifyReport, verify } from './verify/verify.js';
