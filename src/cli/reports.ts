@@ -17,8 +17,8 @@ export function printCheck({ engagement, paths, cases, used }: CheckReport, dir:
     for (const { case: name, title, identity, requests, note } of cases.filter(({ path }) => path === id)) {
       say(`  ${name}  ${title}${identity ? `  [as ${identity}]` : ''}`);
       if (note) say(`      nothing; ${note}`);
-      for (const { operation, params, effect, control } of requests) {
-        const detail = params === '{}' ? '' : ` ${shortened(params, 200)}`;
+      for (const { operation, params, changes, effect, control } of requests) {
+        const detail = (params === '{}' ? '' : ` ${shortened(params, 200)}`) + (changes ? ` with ${changes}` : '');
         say(`      ${control ? 'control: ' : ''}${operation}${detail}${effect === 'read-only' ? '' : `  (${effect})`}`);
       }
     }
@@ -71,7 +71,8 @@ export function printPack(report: PackReport, dir: string): void {
     return;
   }
   const removed = redactions.map(({ rule, count }) => `${count} by ${rule}`).join(', ') || 'nothing';
-  say(`Removed from the captures: ${removed}. Each place is in ${shownPath(join(dirname(zip), 'redactions.txt'))}.`);
+  const list = redactions.length ? ` Each place is in ${shownPath(join(dirname(zip), 'redactions.txt'))}.` : '';
+  say(`Removed from the captures: ${removed}.${list}`);
   if (problems.length)
     say(`${counted(problems.length, 'problem')} would hold up the delivery:`, ...problems.flatMap(problemLines));
   say(`Next: read the draft, then ${commandLine('pack', shownPath(dir))}`);

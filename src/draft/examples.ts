@@ -28,7 +28,10 @@ export function exampleOf(schema: Json | undefined, root: Json | undefined, budg
       );
     case 'integer':
     case 'number':
-      return bound('minimum') ?? Math.min((bound('exclusiveMinimum') ?? 0) + 1, bound('maximum') ?? Infinity);
+      return Math.min(
+        Math.max(1, bound('minimum') ?? 1, (bound('exclusiveMinimum') ?? 0) + 1),
+        bound('maximum') ?? Infinity,
+      );
     case 'boolean':
       return false;
     case 'array':

@@ -43,15 +43,24 @@ function compareProgress(least: number, { captures, messages }: Answer): Compari
   return compared('Progress', `at least ${least}, rising`, observed, isRising && values.length >= least);
 }
 
+function detailOf({ status, errorCode }: Expectation): string {
+  const details = Object.entries({ HTTP: status, code: errorCode }).flatMap(([label, accepted]) =>
+    accepted === undefined ? [] : `${label} ${listed([accepted].flat(), 'or')}`,
+  );
+  return details.length ? ` (${details.join(', ')})` : '';
+}
+
 export function compareAnswer(expect: Expectation, answer: Answer, isRaw: boolean): Comparison[] {
   const outcomes = expectedOutcomes(expect);
   const isExpected = outcomes.some((outcome) => hasOutcome(outcome, answer, expect, isRaw));
   const needsNaming = !isExpected && outcomes.some((outcome) => answer.outcomes.includes(outcome));
-  const expected = `${listed(outcomes, 'or')}${needsNaming ? ' that refuses this request' : ''}`;
-  const comparisons = [compared('Outcome', expected, answer.description, isExpected)];
-  const compareCode = (subject: string, accepted: number[], observed: unknown): void => {
-    const met = isNumber(observed) && accepted.some((code) => equalJson(code, observed));
-    comparisons.push(compared(subject, listed(accepted, 'or'), String(observed ?? 'none'), met));
+  const expected = listed(outcomes, 'or') + (needsNaming ? ' that refuses this request' : detailOf(expect));
+  const isSuccess = expect.status !== undefined && answer.outcomes.includes('result');
+  const observed = isSuccess ? `result (HTTP ${answer.status})` : answer.description;
+  const comparisons = [compared('Outcome', expected, observed, isExpected)];
+  const compareCode = (subject: string, accepted: number[], found: unknown): void => {
+    const met = isNumber(found) && accepted.some((code) => equalJson(code, found));
+    comparisons.push(compared(subject, listed(accepted, 'or'), String(found ?? 'none'), met));
   };
   if (expect.status !== undefined) compareCode('HTTP status', expectedStatuses(expect), answer.status);
   if (expect.errorCode !== undefined)

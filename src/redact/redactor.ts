@@ -77,14 +77,14 @@ export class Redactor {
   fields(fields: Field[]): RedactedField[] {
     const before = this.knowledge;
     const search = new Search(this.#rules);
-    let found = fields.map((field) => merged(search.find(field.text, field.isCut).concat(this.#byName(field))));
+    let found = fields.map((field) => merged(this.#byName(field).concat(search.find(field.text, field.isCut))));
     for (const finding of leavesOf(found.flat())) {
       this.#found.set(finding.value, finding.rule);
       for (const value of worthLearning(finding)) this.declare(value, finding.rule);
     }
     if (this.knowledge > before) {
       const again = new Search(this.#rules);
-      found = fields.map((field) => again.find(field.text, field.isCut).concat(this.#byName(field)));
+      found = fields.map((field) => this.#byName(field).concat(again.find(field.text, field.isCut)));
     }
     return fields.map((field, index) => {
       const removals: Removal[] = [];

@@ -21,6 +21,8 @@ export interface PlannedRequest {
   operation: string;
   /** The params as JSON text, or a raw body. */
   params: string;
+  /** What is deliberately different in its headers, metadata or token, as JSON text. */
+  changes?: string;
   effect: 'read-only' | 'state-changing' | 'chargeable';
   control: boolean;
 }
@@ -43,7 +45,14 @@ function requestOf(step: Probe, path: Path, { scope }: Engagement, control: bool
     .find(hasEffect)?.effect;
   const params: JsonObject = step.action ? {} : callOf(step).params;
   const operation = step.action ? ACTIONS[step.action] : describeStep(step);
-  return { operation, params: step.body ?? stringifyJson(params), effect: effect ?? 'read-only', control };
+  const changes = stringifyJson({ headers: step.headers, meta: step.meta, token: step.token, identity: step.identity });
+  return {
+    operation,
+    params: step.body ?? stringifyJson(params),
+    changes: changes === '{}' ? undefined : changes,
+    effect: effect ?? 'read-only',
+    control,
+  };
 }
 
 function planOf(
