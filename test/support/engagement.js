@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { succeed } from './cli.js';
+
+export function scratch() {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'evpack-')));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  return dir;
+}
+
+export const newSecret = () => `s${randomBytes(18).toString('base64url')}9Z`;
+
+/** A valid scope around the parts that a test cares about. `cases` maps IDs to cases. */
+export function scopeOf({ path, cases, operations = [], authorization, ...rest }) {
+  return {
+    format: 1,
+    id: 'job',
+    title: 'A test engagement',
+    customer: 'Example Ltd',
+    consultant: 'Example Testing',
+    target: { name: 'server', version: '1.0', environment: 'test' },
+    authorization: {
+      by: 'Head of Platform',
+      reference: 'SOW-1',
+      contact: 'platform@example.com',
+      from: '2020-01-01',
+      until: '2999-12-31',
+      operations,
+      ...authorization,
+    },
+    terms: { cases: 100, paths: 10 },
+    paths: [{ id: 'main', ...path }],
+    cases: Object.entries(cases).map(([id, body]) => ({ id, ...(body.check ? {} : { title: `Case ${id}` }), ...body })),
+    ...rest,
+  };
+}
+
+export function engagement(parts) {
+  const dir = scratch();
+  writeFileSync(join(dir, 'scope.yaml'), stringify(scopeOf(parts), { aliasDuplicateObjects: false }));
+  return dir;
+}
+
+export function edit(dir, file, change) {
+  const value = parse(readFileSync(join(dir, file), 'utf8'));
+  change(value);
+  writeFileSync(join(dir, file), stringify(value));
+}
+
+export const writeReview = (dir, review) =>
+  writeFileSync(join(dir, 'review.yaml'), stringify({ format: 1, ...review }));
+
+export const finding = (id, cases, rest) => ({
+  id,
+  cases,
+  title: `Finding ${id}`,
+  priority: 'low',
+  observed: 'It failed.',
+  impact: 'Little.',
+  recommendation: 'Fix it.',
+  acceptance: 'It passes.',
+  ...rest,
+});
+
+export const readJson = (...parts) => JSON.parse(readFileSync(join(...parts), 'utf8'));
+export const recordOf = (dir, run = '001') => readJson(dir, 'runs', run, 'run.json');
+
+export function capturesOf(dir, run = '001') {
+  const folder = join(dir, 'runs', run, 'captures');
+  return readdirSync(folder)
+    .sort()
+    .map((name) => readJson(folder, name));
+}
+
+/** Every file below a folder, by its relative path. */
+export function filesIn(dir) {
+  const entries = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = entries.map((entry) => join(entry.parentPath, entry.name));
+  return new Map(paths.sort().map((path) => [path.slice(dir.length + 1), readFileSync(path)]));
+}
+
+/** Writes a scope and runs it. */
+export async function ran(parts, options) {
+  const dir = engagement(parts);
+  const report = await succeed(['run', dir], options);
+  const result = (id) => report.results.find((each) => each.case === id);
+  return { dir, report, result, results: report.results, captures: capturesOf(dir) };
+}
+
+export const call = (tool, input = {}, expect = undefined) => ({ operation: `tools/call ${tool}`, input, expect });
+export const saying = (text) => ({ match: [{ path: '$.result.content[0].text', contains: text }] });
