@@ -17,6 +17,7 @@ const EXIT_CODES = {
   'not-authorized': 3,
   'outside-dates': 3,
   'testing-stopped': 3,
+  'limit-reached': 3,
   'already-delivered': 3,
   'retest-refused': 3,
 } as const;

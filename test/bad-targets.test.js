@@ -158,3 +158,40 @@ test('text from a server cannot steer the terminal', async () => {
     );
   }
 });
+
+test('a hostile schema or message neither hangs nor crashes the run', async () => {
+  const tools = [{ name: 'slow', outputSchema: { properties: { text: { pattern: '^(\\w+\\s?)+$' } } } }];
+  const result =
+    (value) =>
+    ({ message }, response) =>
+      sendJson(response, { jsonrpc: '2.0', id: message.id, result: value });
+  const odd = ({ message }, response) =>
+    response
+      .writeHead(200, { 'Content-Type': 'text/event-stream' })
+      .end(
+        `data: {"jsonrpc":"2.0","id":9,"method":{"toString":1}}\n\ndata: ${JSON.stringify(textResult(message, 'fine'))}\n\n`,
+      );
+  const slow = result({ structuredContent: { text: `${'a'.repeat(60)}.` } });
+  const server = await serveTools({ 'tools/list': result({ tools }), slow, odd }, { protocol: '2025-11-25' });
+  const cases = { slow: call('slow'), odd: call('odd'), schema: { check: 'structured-output' } };
+  const { report } = await ran({
+    path: overHttp(server, '2025-11-25'),
+    operations: ['tools/list', 'tools/call *'],
+    cases,
+  });
+  expect(verdicts(report)).toEqual({ slow: PASS, odd: PASS, schema: 'UNKNOWN expectation-unsettled' });
+});
+
+test('a passive check sees what a server prints last, and no request goes to a server that we closed', async () => {
+  const late = `process.stdin.on('end', () => console.log('Bye.')); process.argv.push('faulty-server.mjs', '2025-11-25'); await import(${JSON.stringify(supportFile('faulty-server.mjs'))})`;
+  const path = overStdio(['--input-type=module', '-e', late], '2025-11-25');
+  expect(verdicts((await ran({ path, cases: { a: { check: 'stdout-clean' } } })).report)).toEqual({
+    a: 'FAIL expectation-not-met',
+  });
+  const { report } = await ran({
+    path: { ...path, protocol: '2026-07-28' },
+    operations: ['tools/list'],
+    cases: { a: { check: 'tool-schemas' }, b: { check: 'discover' } },
+  });
+  expect(verdicts(report)).toEqual({ a: 'BLOCKED opening-refused', b: 'BLOCKED opening-refused' });
+});

@@ -165,7 +165,6 @@ test('init drafts checks without sending, and suggest drafts cases that do not r
     'invalid-cursor': 'FAIL',
     'token-required': 'NOT_APPLICABLE',
     'resource-metadata': 'NOT_APPLICABLE',
-    'structured-output': 'UNKNOWN',
   });
 
   const drafts = parse((await evpack(['suggest', dir])).stdout).cases.filter(

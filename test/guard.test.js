@@ -118,6 +118,30 @@ describe('operations', () => {
     );
     expect(verdicts(await succeed(['run', dir]))).toEqual({ a: PASS });
   });
+
+  test('its marks are seen despite a passing fault, a tight limit, or a call by the control alone', async () => {
+    const token = newSecret();
+    let listings = 0;
+    const server = await serveTools(
+      {
+        'tools/list': (request, response, usual) =>
+          listings++ ? usual(request, response) : response.writeHead(503).end(),
+      },
+      { token },
+    );
+    const anonymous = {
+      ...call('wipe', {}, { status: 401 }),
+      control: { identity: 'user' },
+      limits: { replyBytes: 300 },
+    };
+    const identities = [{ id: 'user', bearer: { env: 'TOKEN' } }];
+    const { report } = await ran(
+      { path: overHttp(server), operations: ['tools/list', 'tools/call *'], identities, cases: { anonymous } },
+      { env: { TOKEN: token } },
+    );
+    expect(verdicts(report)).toEqual({ anonymous: REFUSED });
+    expect(server.operations()).not.toContain('tools/call wipe');
+  });
 });
 
 describe('endpoints', () => {
@@ -128,11 +152,11 @@ describe('endpoints', () => {
 
   test('a redirect reaches only permitted origins, and credentials stay behind', async () => {
     const [token, key] = [newSecret(), newSecret()];
-    const [forbidden, permitted] = [await serveTools({}), await serveTools({})];
+    const [forbidden, permitted] = [await serveTools({}), await serveTools({}, { protocol: LATEST_HANDSHAKE })];
     const server = await serveTools(
       {
         away: redirectTo(() => forbidden.url),
-        over: redirectTo(() => permitted.url),
+        over: redirectTo(() => `${permitted.url}?k=${key}`),
         moved: redirectTo(() => permitted.url, 302),
         loop: redirectTo(() => '/mcp'),
         home: (request, response, usual) =>
@@ -245,6 +269,17 @@ describe('stops', () => {
     await resume(dir);
     expect((await evpack(['run', dir])).code).toBe(3);
     expect(server.requests).toHaveLength(9);
+  });
+
+  test('a case that is stopped halfway is unknown, not blocked', async () => {
+    const cases = { a: { steps: [call('echo'), call('echo')] } };
+    const dir = engagement({
+      path: overHttp(await serveTools({})),
+      operations: ['tools/call echo'],
+      authorization: { limits: { requests: 2 } },
+      cases,
+    });
+    expect(verdicts((await evpack(['run', dir, '--json'])).json)).toEqual({ a: 'UNKNOWN interrupted' });
   });
 
   test('the cost limit is exact', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { evpack, FAIL, PASS, succeed, verdicts } from './support/cli.js';
-import { call, capturesOf, engagement, ran, recordOf, saying } from './support/engagement.js';
+import { call, capturesOf, engagement, newSecret, ran, recordOf, saying } from './support/engagement.js';
 import { LATEST_HANDSHAKE, overHttp, sendJson, serveTools, textResult } from './support/servers.js';
 
 const DATA = '{"text":"Hello world","list":[1,2,{"k":"v","n":3}],"none":null,"n":1.50,"empty":[]}';
@@ -281,4 +281,56 @@ test('the record has the defaults, the conditions, and the headers as the server
   expect(capturesOf(dir).map(({ request }) => [request.headers.flat(), request.body])).toEqual(
     server.requests.map(({ rawHeaders, body }) => [rawHeaders, body]),
   );
+});
+
+test('trouble after a request was taken up is not a refusal of it', async () => {
+  const result = ({ message }, response, value) =>
+    sendJson(response, { jsonrpc: '2.0', id: message.id, result: value });
+  const server = await serveTools({
+    'tools/list': (request, response) =>
+      request.message.params.cursor
+        ? response.writeHead(401).end()
+        : result(request, response, { tools: [], nextCursor: 'a' }),
+    lost: (request, response) => result(request, response, { resultType: 'task', taskId: 'lost' }),
+    hollow: (request, response) => result(request, response, { resultType: 'task', taskId: 'hollow' }),
+    'tasks/get': (request, response) =>
+      request.message.params.taskId === 'lost'
+        ? rpcError(400, -32602)(request, response)
+        : result(request, response, { status: 'completed', result: null }),
+    'notifications/odd': rpcError(200, -32601, false),
+  });
+  const { report } = await ran({
+    path: overHttp(server, undefined, { extensions: ['io.modelcontextprotocol/tasks'] }),
+    operations: ['tools/list', 'tools/call *', 'notifications/odd'],
+    cases: {
+      page: { operation: 'tools/list', expect: { status: 401 } },
+      lost: call('lost', {}, { errorCode: -32602 }),
+      hollow: call('hollow'),
+      notification: { operation: 'notifications/odd' },
+    },
+  });
+  expect(verdicts(report)).toEqual({
+    page: 'FAIL page-failed',
+    lost: 'UNKNOWN task-unfinished',
+    hollow: 'FAIL malformed-reply',
+    notification: FAIL,
+  });
+});
+
+test('a dead token passes no refusal and fails no product', async () => {
+  const server = await serveTools({}, { token: newSecret() });
+  const cases = {
+    any: call('echo', {}, { outcome: 'http-error' }),
+    forbidden: call('echo', {}, { status: 403 }),
+    discover: { check: 'discover' },
+    meant: call('echo', {}, { status: 401 }),
+  };
+  for (const body of Object.values(cases)) body.identity = 'user';
+  const identities = [{ id: 'user', bearer: { env: 'TOKEN' } }];
+  const { report } = await ran(
+    { path: overHttp(server), operations: ['tools/call echo'], identities, cases },
+    { env: { TOKEN: newSecret() } },
+  );
+  const refused = 'BLOCKED opening-refused';
+  expect(verdicts(report)).toEqual({ any: refused, forbidden: refused, discover: refused, meant: PASS });
 });

@@ -141,7 +141,10 @@ export function addCommands(program: Command): void {
     .action(async (dir: string, options: Printing & { agreedBy: string; reference: string }) => {
       const report = await (await import('../run/stop.js')).resume(dir, options);
       finish(report, options, () =>
-        say('The agreement is recorded, and testing may go on.', `Next: ${commandLine('check', shownPath(dir))}`),
+        say(
+          'The agreement is recorded. If testing stopped at a limit, raise that in the scope too.',
+          `Next: ${commandLine('check', shownPath(dir))}`,
+        ),
       );
     });
 

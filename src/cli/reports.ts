@@ -10,7 +10,7 @@ function tally(counts: Record<Status, number>): string {
   return parts.join(', ') || 'no results';
 }
 
-export function printCheck({ engagement, paths, cases, used }: CheckReport, dir: string): void {
+export function printCheck({ engagement, paths, cases, used, next, refusal }: CheckReport, dir: string): void {
   say(`The scope of ${engagement} is valid. Nothing was sent. A run would send:`);
   for (const { id, transport, protocol, endpoint } of paths) {
     say('', `Path ${id}: ${endpoint} (${transport}, ${protocol})`);
@@ -27,7 +27,9 @@ export function printCheck({ engagement, paths, cases, used }: CheckReport, dir:
     '',
     "Also sent: each revision's opening and closing, any sign-in, and tools/list before a tool is called, if permitted.",
     `Requests used so far: ${used.requests}.`,
-    `Next: ${commandLine('run', shownPath(dir))}`,
+    refusal
+      ? `As things stand, "${next}" would be refused. ${refusal}`
+      : `Next: ${commandLine(next, shownPath(dir))}${next === 'retest' ? ' --target-version VERSION' : ''}`,
   );
 }
 
@@ -102,7 +104,9 @@ export function printVerification({ ok, files, problems, notes, sha256 }: Verify
   }
   say(
     `All ${files} files match their hashes. None is missing or added.`,
-    ...(hasPrevious ? ['It holds the earlier pack unchanged, but for any withdrawal noted above.'] : []),
+    ...(hasPrevious
+      ? [`It holds the earlier pack unchanged${notes.length ? ', but for any withdrawal noted above' : ''}.`]
+      : []),
     ...(sha256 ? [`SHA-256 of the ZIP: ${sha256}`] : []),
     "Manifests can be rewritten, so compare the ZIP's SHA-256 with one received from the consultant by another route.",
   );

@@ -1,5 +1,5 @@
 /** Values for a JSON Schema. They are guesses for the consultant to correct. */
-import { at, isNumber, type Json, listAt, textAt } from '../json/exact.js';
+import { asText, at, isNumber, type Json, listAt, textAt } from '../json/exact.js';
 
 const BY_FORMAT = new Map([
   ['uri', 'https://example.com/'],
@@ -40,7 +40,10 @@ export function exampleOf(schema: Json | undefined, root: Json | undefined, budg
       );
     case 'object':
       return Object.fromEntries(
-        listAt(schema, 'required').map((key) => [key, exampleOf(at(schema, 'properties', String(key)), root, budget)]),
+        listAt(schema, 'required').map((key) => [
+          asText(key),
+          exampleOf(at(schema, 'properties', asText(key)), root, budget),
+        ]),
       );
     default:
       return choice === undefined ? 'example' : exampleOf(choice, root, budget);

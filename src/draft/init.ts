@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { requireText } from '../arguments.js';
 import { assetPath } from '../assets.js';
 import { addDays, dayOf } from '../calendar.js';
 import { EvpackError } from '../errors.js';
@@ -50,7 +51,8 @@ function pathOf({ url, command, protocol, transport }: InitOptions): Path | unde
 }
 
 function draftOf(path: Path): TemplateValues {
-  const checks = CHECKS.filter((check) => fits(check, path));
+  // Structured output needs a tool to be called, which only the consultant can choose.
+  const checks = CHECKS.filter((check) => fits(check, path) && check.name !== 'structured-output');
   const operations = checks.flatMap((check) => {
     const { steps, control } = check.script({ ...path, settings: {} });
     return [...steps, ...(control ? [control] : [])].flatMap((step) => intentOfStep(step, path).operations);
@@ -87,7 +89,7 @@ export function writeEngagement(dir: string, scope: string, review: string): voi
 
 /** Starts an engagement with a commented scope. It sends nothing. */
 export async function init(dir: string, options: InitOptions = {}): Promise<InitReport> {
-  const folder = resolve(dir);
+  const folder = resolve(requireText('The folder', dir));
   const given = pathOf(options);
   const path: Path = given ?? {
     id: 'hosted',

@@ -46,7 +46,8 @@ function listedTools(runs: StoredRun[], paths: Path[]): Map<string, ListedTool> 
       for (const tool of listAt(resultIn(capture), 'tools')) {
         const name = textAt(tool, 'name') ?? '';
         // A * in a name would become a pattern in the authorization.
-        if (path && /^[^*\s\p{C}]+$/u.test(name)) tools.set(name, { tool, path, identity: capture.identity });
+        if (path && paths.indexOf(path) <= paths.indexOf(tools.get(name)?.path ?? path) && /^[^*\s\p{C}]+$/u.test(name))
+          tools.set(name, { tool, path, identity: capture.identity });
       }
     }
   }
@@ -110,7 +111,7 @@ export async function suggest(dir: string, options: { env?: Environment } = {}):
     { customTags: [EXACT_NUMBER], aliasDuplicateObjects: false },
   );
   document.commentBefore =
-    ' Drafts to agree with the customer. Check each input, copy what is agreed into the scope,\n and remove its "blocked". A tool that is not marked read-only also needs a "permission".';
+    ' Drafts to agree with the customer. Check each input, merge what is agreed into the lists of the scope\n (within terms.cases), and remove its "blocked". A tool that is not marked read-only also needs a "permission".';
   const yaml = document
     .toString({ lineWidth: 0 })
     .replace(INVISIBLE, (character) => (character === '\n' ? character : '?'));

@@ -118,6 +118,11 @@ export function stringifyJson(value: unknown, indent = '', margin = ''): string 
   return Array.isArray(value) ? `[${joined}]` : `{${joined}}`;
 }
 
+/** A string as it is, anything else as JSON. String() would throw on an object with a member named toString. */
+export function asText(value: Json | undefined): string {
+  return typeof value === 'string' ? value : stringifyJson(value);
+}
+
 /** A copy with every string, number, boolean and null replaced. */
 export function mapLeaves(value: unknown, change: (leaf: Json) => unknown, changeKey = (key: string) => key): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change, changeKey));

@@ -15,11 +15,12 @@ import {
   textAt,
   toNumber,
 } from './exact.js';
+import { withinTimeLimit } from './time-limit.js';
 
 const paths = new JSONPathEnvironment({ maxRecursionDepth: MAX_DEPTH + 2 });
 
 /** The answer could be wrong, so none is given. */
-export class ImpreciseError extends Error {
+class ImpreciseError extends Error {
   constructor() {
     super('the comparison rests on numbers that differ only beyond double precision');
   }
@@ -51,7 +52,8 @@ export function select(path: string, root: Json): Json[] {
     const literals = path.match(/-?\d+(\.\d+)?(e[+-]?\d+)?/gi) ?? [];
     assertDistinctAsDoubles([...numbersIn(root), ...literals.map(toNumber)]);
   }
-  const locations = paths.query(path, approximate(root) as JSONValue).locations();
+  const query = (): (string | number)[][] => paths.query(path, approximate(root) as JSONValue).locations();
+  const locations = /(match|search)\(/.test(path) ? withinTimeLimit(query) : query();
   return locations.map((location) => at(root, ...location) ?? null);
 }
 
@@ -72,7 +74,8 @@ export function schemaViolation(schema: JsonObject, value: Json): string | undef
   if (source.includes('"integer"') && !rounded.every((n) => isWholeNumber(n) === Number.isInteger(Number(String(n))))) {
     throw new ImpreciseError();
   }
-  const { errors } = new Validator(approximate(schema) as Schema, draftOf(schema)).validate(approximate(value));
+  const [validator, instance] = [new Validator(approximate(schema) as Schema, draftOf(schema)), approximate(value)];
+  const { errors } = withinTimeLimit(() => validator.validate(instance));
   const innermost = errors.at(-1);
-  return innermost && `at ${innermost.instanceLocation}: ${innermost.error}`;
+  return innermost && `at ${innermost.instanceLocation} (${innermost.error.replace(/\.$/, '')})`;
 }

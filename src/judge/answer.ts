@@ -56,6 +56,12 @@ export function isRedirect(status: number | undefined): boolean {
   return status !== undefined && status >= 300 && status < 400;
 }
 
+/** The line of a log that most likely says why a process ended. */
+function lastWordsIn(log = ''): string | undefined {
+  const lines = log.trim().split('\n');
+  return lines.findLast((line) => /^\S*(error|exception)\b/i.test(line)) ?? lines.at(-1);
+}
+
 function missingReply(last: RawCapture): Verdict {
   const frames = framesOf(last);
   if (frames.some(({ fault }) => fault === 'too-deep')) {
@@ -120,19 +126,46 @@ function classify(reply: JsonObject | undefined, status: number | undefined): Pi
   return { outcomes: ['tool-error'], description: text === undefined ? 'tool-error' : `tool-error (${text})` };
 }
 
+/** Once the server has taken a request up, trouble with a page, a poll or a stream is no refusal of it. */
+function failedFollowUp(captures: RawCapture[], last: RawCapture): Verdict | undefined {
+  const earlier = captures.slice(0, -1).findLast(({ response }) => !isRedirect(response?.status));
+  const status = last.response?.status;
+  const reply = lastReply(captures);
+  const error = reply && !envelopeFault(reply) ? reply : undefined;
+  if (!earlier || ((status ?? 0) < 300 && reply?.error === undefined)) return undefined;
+  const { description } = classify(error, status);
+  const method = methodOf(captures.findLast(({ request }) => request.body !== '') ?? last) ?? '';
+  if (last.request.body === '' && (status ?? 0) >= 300) {
+    return unknown('dropped', `The event stream ended without a reply, and resuming it gave ${description}.`);
+  }
+  const isLaterPage =
+    LISTINGS.has(method) &&
+    captures.some((capture) => capture.request.body && capture.request.body !== captures[0]?.request.body);
+  if (isLaterPage) return failed('page-failed', `The first page was given, and a later one got ${description}.`);
+  const isPoll = method !== methodOf(captures[0] ?? last) && (method !== 'tasks/result' || (status ?? 0) >= 300);
+  return isPoll
+    ? unknown('task-unfinished', `The task was accepted, and ${method} then got ${description}.`)
+    : undefined;
+}
+
+function validated(reply: JsonObject | Verdict): JsonObject | Verdict {
+  const fault = isReply(reply) && envelopeFault(reply);
+  return fault ? failed('malformed-reply', `The reply is not valid JSON-RPC: ${fault}.`) : reply;
+}
+
 function finalReply(captures: RawCapture[], last: RawCapture, paginate: boolean): JsonObject | Verdict | undefined {
   const reply = lastReply(captures);
-  if ((last.response?.status ?? 0) >= 300) return reply && !envelopeFault(reply) ? reply : undefined;
   const asked = captures.findLast(({ request }) => request.body !== '');
-  if (!asked || !expectsReply(asked.request.body) || asked.role === 'sign-in') return undefined;
+  if ((last.response?.status ?? 0) >= 300 || !asked || !expectsReply(asked.request.body)) {
+    return reply && !envelopeFault(reply) ? reply : undefined;
+  }
   if (!reply) return missingReply(last);
   if (framesOf(last).some(({ messages, fault }) => fault === 'not-utf8' && messages.includes(reply))) {
     return failed('malformed-reply', 'The reply is not valid UTF-8.');
   }
-  const fault = envelopeFault(reply);
-  if (fault) return failed('malformed-reply', `The reply is not valid JSON-RPC: ${fault}.`);
+  if (envelopeFault(reply)) return validated({ ...reply, jsonrpc: reply.jsonrpc ?? null });
   const member = LISTINGS.get(methodOf(asked) ?? '');
-  return member && paginate ? throughPages(reply, captures, member) : throughTask(reply, captures);
+  return member && paginate ? throughPages(reply, captures, member) : validated(throughTask(reply, captures));
 }
 
 /** A server's reply could hold a member named like a verdict's, but never lacks `jsonrpc` by now. */
@@ -141,10 +174,18 @@ const isReply = (value: JsonObject | Verdict): value is JsonObject => 'jsonrpc' 
 export function readAnswer(captures: RawCapture[], paginate = false): Answer | Verdict {
   const [first, last] = [captures[0], captures.at(-1)];
   if (!first || !last) return unknown('not-run', 'The request was not sent.');
-  if (last.error) return ERROR_VERDICTS[last.error.code](last.error.code, last.error.message);
+  if (last.error) {
+    const lastWords = last.error.code === 'exited' ? lastWordsIn(last.stderr) : undefined;
+    return ERROR_VERDICTS[last.error.code](
+      last.error.code,
+      `${last.error.message}${lastWords ? ` It logged: ${lastWords.trim()}` : ''}`,
+    );
+  }
   const { status, headers, body } = last.response ?? {};
   if (status === 407) return blocked('no-connection', 'The proxy wants credentials (HTTP 407).');
-  const reply = finalReply(captures, last, paginate);
+  // A search for metadata tries one address after another.
+  const isSearch = first.request.body === '';
+  const reply = (isSearch ? undefined : failedFollowUp(captures, last)) ?? finalReply(captures, last, paginate);
   if (reply && !isReply(reply)) return reply;
   return {
     ...classify(reply, status),

@@ -25,5 +25,7 @@ export function scriptOf(definition: Case, setup: Setup): Script | undefined {
     return check && fits(check, setup) ? check.script(context) : undefined;
   }
   const steps = definition.steps ?? (isScripted(definition) ? [stepOf(definition)] : []);
-  return { steps, control: definition.control && controlOf(steps.at(-1) ?? {}, definition.control) };
+  // On a shared stream, leftover errors about an unreadable body would answer the next case.
+  const ownConnection = setup.transport !== 'http' && steps.some(({ body }) => body !== undefined);
+  return { steps, ownConnection, control: definition.control && controlOf(steps.at(-1) ?? {}, definition.control) };
 }

@@ -1,4 +1,4 @@
-import type { Comparison, Expectation, HeaderMatch, Outcome } from '../formats/index.js';
+import type { Comparison, Expectation, HeaderMatch, Outcome, Step } from '../formats/index.js';
 import { compareNumbers, equalJson } from '../json/compare.js';
 import { at, isNumber, stringifyJson } from '../json/exact.js';
 import { headerOf } from '../protocol/headers.js';
@@ -21,12 +21,21 @@ export function expectedOutcomes(expect: Expectation = {}): Outcome[] {
 const conditionsOf = (match: HeaderMatch): Exclude<HeaderMatch, string> =>
   typeof match === 'string' ? { equals: match } : match;
 
+/** Where no status is named: any 4xx, except those that are about load, or about a sign-in that is not under test. */
+function isRefusalStatus({ expect, token }: Step, { status = 0, captures }: Answer): boolean {
+  const isAboutAccess = expectedOutcomes(expect).length === 1;
+  if (status === 401) return isAboutAccess && (token !== undefined || captures[0]?.identity === undefined);
+  return status === 403 ? isAboutAccess : status >= 400 && status < 500 && status !== 408 && status !== 429;
+}
+
 /** A refusal passes only as the kind that was named: a crash or a lost session is not a refusal of the input. */
-function hasOutcome(outcome: Outcome, answer: Answer, expect: Expectation, isRaw: boolean): boolean {
+function hasOutcome(outcome: Outcome, step: Step, answer: Answer): boolean {
+  const { status, errorCode } = step.expect ?? {};
   if (!answer.outcomes.includes(outcome)) return false;
-  if (outcome === 'http-error') return expect.status !== undefined || Math.floor((answer.status ?? 0) / 100) === 4;
-  if (outcome !== 'protocol-error' || expect.errorCode !== undefined) return true;
-  return (isRaw || (answer.reply?.id ?? null) !== null) && !equalJson(at(answer.reply, 'error', 'code'), -32603);
+  if (outcome === 'http-error') return status !== undefined || isRefusalStatus(step, answer);
+  if (outcome !== 'protocol-error' || errorCode !== undefined) return true;
+  const isForThisRequest = step.body !== undefined || (answer.reply?.id ?? null) !== null;
+  return isForThisRequest && !equalJson(at(answer.reply, 'error', 'code'), -32603);
 }
 
 function compareProgress(least: number, { captures, messages }: Answer): Comparison {
@@ -50,11 +59,13 @@ function detailOf({ status, errorCode }: Expectation): string {
   return details.length ? ` (${details.join(', ')})` : '';
 }
 
-export function compareAnswer(expect: Expectation, answer: Answer, isRaw: boolean): Comparison[] {
+export function compareAnswer(step: Step, answer: Answer): Comparison[] {
+  const { expect = {} } = step;
   const outcomes = expectedOutcomes(expect);
-  const isExpected = outcomes.some((outcome) => hasOutcome(outcome, answer, expect, isRaw));
+  const isExpected = outcomes.some((outcome) => hasOutcome(outcome, step, answer));
   const needsNaming = !isExpected && outcomes.some((outcome) => answer.outcomes.includes(outcome));
-  const expected = listed(outcomes, 'or') + (needsNaming ? ' that refuses this request' : detailOf(expect));
+  const expected =
+    listed(outcomes, 'or') + (needsNaming ? ' that refuses the request itself' : isExpected ? '' : detailOf(expect));
   const isSuccess = expect.status !== undefined && answer.outcomes.includes('result');
   const observed = isSuccess ? `result (HTTP ${answer.status})` : answer.description;
   const comparisons = [compared('Outcome', expected, observed, isExpected)];

@@ -11,7 +11,7 @@ import { scriptOf } from './cases.js';
 import { withRequirement } from './checks/index.js';
 import { compareAnswer, expectedOutcomes, expectedStatuses } from './expectations.js';
 import { compareValues } from './matches.js';
-import { type Opening, readOpening, revisionMismatch } from './opening.js';
+import { type Opening, openingRefused, readOpening, revisionMismatch } from './opening.js';
 import { type SavedValues, withSavedValues } from './saved-values.js';
 import type { Probe, Script, Setup } from './script.js';
 import { blocked, compared, isVerdict, notApplicable, unknown, type Verdict, verdictOn } from './verdict.js';
@@ -41,9 +41,17 @@ export function expectsHttpErrors(steps: Probe[]): boolean {
 }
 
 /** A server that turns an opening away can still be asked the case's own request, to see it turned away too. */
-function testsRefusal({ steps }: Script, { status }: Opening): boolean {
-  const isAboutSignIn = steps.some(({ action }) => action === 'metadata') || expectsHttpErrors(steps);
-  return (status === 401 || status === 403) && isAboutSignIn;
+function testsRefusal({ steps }: Script, { status = 0, captures }: Opening): boolean {
+  const isAnonymous = captures.every(({ identity }) => identity === undefined);
+  const isAboutSignIn = ({ expect, token, action }: Probe): boolean => {
+    const statuses = expectedStatuses(expect);
+    if (token !== undefined || action === 'metadata' || statuses.includes(status)) return true;
+    if (!isAnonymous) return false;
+    return statuses.length
+      ? statuses.includes(401) || statuses.includes(403)
+      : `${expectedOutcomes(expect)}` === 'http-error';
+  };
+  return (status === 401 || status === 403) && steps.length > 0 && steps.every(isAboutSignIn);
 }
 
 function precondition(script: Script, opening: Opening): Verdict | undefined {
@@ -65,6 +73,9 @@ function unsettled(step: Probe, answer: Answer, setup: Setup, opening: Opening):
   if (!choosesVersion && (isOpeningStep(step, setup) || at(reply, 'error', 'code') === -32022)) {
     const mismatch = revisionMismatch(answer, setup.protocol);
     if (mismatch) return mismatch;
+    const wantsResult = !step.anyAnswer && expectedOutcomes(step.expect).includes('result');
+    if (wantsResult && !outcomes.includes('result') && !isRedirect(status))
+      return openingRefused(answer, setup.protocol);
   }
   if (isRedirect(status) && !expectedStatuses(step.expect).includes(status ?? 0)) {
     const location = headerOf(answer.headers, 'location') ?? 'nowhere';
@@ -95,8 +106,18 @@ function unsettled(step: Probe, answer: Answer, setup: Setup, opening: Opening):
   return undefined;
 }
 
+/** A step without an answer: the verdict also depends on how far the case had got. */
+function cutShort(verdict: Verdict, step: Probe, setup: Setup, { captures }: Evidence): Verdict {
+  if (verdict.reasonCode === 'exited' && isOpeningStep(step, setup))
+    return blocked('opening-failed', `The opening failed. ${verdict.reason}`);
+  const hasBegun = captures.some(({ role, sent }) => role === 'case' && sent);
+  return verdict.reasonCode === 'stopped' && hasBegun
+    ? unknown('interrupted', `The case had begun. ${verdict.reason}`)
+    : verdict;
+}
+
 function compareStep(step: Probe, answer: Answer, setup: Setup, saved: SavedValues): Comparison[] {
-  const comparisons = step.anyAnswer ? [] : compareAnswer(step.expect ?? {}, answer, step.body !== undefined);
+  const comparisons = step.anyAnswer ? [] : compareAnswer(step, answer);
   const resultType = isStateless(setup.protocol) ? at(answer.reply, 'result', 'resultType') : undefined;
   if (resultType !== undefined && resultType !== 'complete' && resultType !== 'input_required') {
     comparisons.push(compared('$.result.resultType', 'a type that was negotiated', stringifyJson(resultType), false));
@@ -140,7 +161,7 @@ export function progressOf(script: Script, setup: Setup, evidence: Evidence): Pr
       verdict: { ...verdict, reason: prefix + verdict.reason, comparisons },
     });
     const answer = readAnswer(captures, paginates(step));
-    if (isVerdict(answer)) return endWith(answer);
+    if (isVerdict(answer)) return endWith(cutShort(answer, step, setup, evidence));
     answers.push(answer);
     const early = unsettled(step, answer, setup, opening) ?? script.examineEarly?.(answers);
     if (early) return endWith(early);

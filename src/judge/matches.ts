@@ -3,6 +3,7 @@ import type { Comparison, Match } from '../formats/index.js';
 import { compareNumbers, equalJson } from '../json/compare.js';
 import { at, isNumber, isObject, type Json, stringifyJson } from '../json/exact.js';
 import { schemaViolation, select } from '../json/query.js';
+import { withinTimeLimit } from '../json/time-limit.js';
 import { counted } from '../words.js';
 import { compared } from './verdict.js';
 
@@ -31,7 +32,7 @@ function valueTests({ equals, contains: piece, pattern, min, max, schema }: Cond
     piece !== undefined && { expected: `containing ${stringifyJson(piece)}`, test: (value) => contains(value, piece) },
     pattern !== undefined && {
       expected: `matching /${pattern}/`,
-      test: (value) => typeof value === 'string' && new RegExp(pattern).test(value),
+      test: (value) => typeof value === 'string' && withinTimeLimit(() => new RegExp(pattern).test(value)),
     },
     min !== undefined && { expected: `at least ${min}`, test: (v) => isNumber(v) && compareNumbers(v, min) >= 0 },
     max !== undefined && { expected: `at most ${max}`, test: (v) => isNumber(v) && compareNumbers(v, max) <= 0 },

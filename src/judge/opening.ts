@@ -40,6 +40,17 @@ export function revisionMismatch({ reply }: Answer, revision: Revision): Verdict
   return listAt(result, 'supportedVersions').includes(revision) ? undefined : mismatch(at(result, 'supportedVersions'));
 }
 
+export function openingRefused({ status, description, captures }: Answer, revision: Revision): Verdict {
+  if (status !== 401 && status !== 403)
+    return blocked('opening-refused', `The server refused to open at revision ${revision}: ${description}.`);
+  const identity = captures[0]?.identity;
+  const cause =
+    identity === undefined
+      ? 'wants a sign-in, and the case names no identity'
+      : `does not accept the identity ${identity}`;
+  return blocked('opening-refused', `The server ${cause} (HTTP ${status} at the opening).`);
+}
+
 export function readOpening(captures: RawCapture[], revision: Revision): Opening {
   // Whether the server takes `notifications/initialized` well is a matter for a check.
   const asked = captures.filter(
@@ -52,16 +63,13 @@ export function readOpening(captures: RawCapture[], revision: Revision): Opening
       answer.status === 'BLOCKED' ? answer : blocked('opening-failed', `The opening failed. ${answer.reason}`);
     return { captures, refusal };
   }
-  const { status, outcomes, description, reply } = answer;
+  const { status, outcomes, reply } = answer;
   const isOnlyStream = asked.every((capture) => capture.transport === 'sse' && capture.request.method === 'GET');
   if (isOnlyStream && outcomes.includes('result')) {
     if (endpointEventIn(asked.at(-1)) !== undefined) return { captures };
     return { captures, refusal: blocked('opening-failed', 'The event stream announced no endpoint.') };
   }
   const refusal =
-    revisionMismatch(answer, revision) ??
-    (outcomes.includes('result')
-      ? undefined
-      : blocked('opening-refused', `The server refused to open at revision ${revision}: ${description}.`));
+    revisionMismatch(answer, revision) ?? (outcomes.includes('result') ? undefined : openingRefused(answer, revision));
   return { captures, refusal, status, result: at(reply, 'result') };
 }

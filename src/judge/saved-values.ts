@@ -1,12 +1,10 @@
 /** Carries values from one step's reply into later steps, as `${name}`. */
 import type { Step } from '../formats/index.js';
-import { type Json, mapLeaves, stringifyJson } from '../json/exact.js';
+import { asText, type Json, mapLeaves, stringifyJson } from '../json/exact.js';
 
 export type SavedValues = Map<string, Json>;
 
 const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
-
-const asText = (value: Json | undefined): string => (typeof value === 'string' ? value : stringifyJson(value));
 
 export function referencesIn(value: unknown): string[] {
   return [...stringifyJson(value).matchAll(REFERENCE)].map(([, name = '']) => name);

@@ -5,13 +5,13 @@ import { addDays, dayOf } from '../calendar.js';
 import type { Problem } from '../errors.js';
 import type { EvidenceIndex, Scope } from '../formats/index.js';
 import { redactRecord } from '../redact/records.js';
-import { redactScopeText } from '../redact/scope-text.js';
 import { composeReport } from '../report/compose.js';
 import { plainTextOf } from '../report/model.js';
 import { renderPdf } from '../report/pdf/render.js';
 import type { ReviewFile } from '../review/read.js';
 import { termsOf } from '../scope/plan.js';
-import { type Engagement, parseStoredScope } from '../scope/read.js';
+import { type Engagement, overreachingRule, redactedScope } from '../scope/read.js';
+import { amendmentsOf } from '../store/amendments.js';
 import { toJsonText } from '../store/files.js';
 import { readHalts } from '../store/halts.js';
 import type { History } from '../store/history.js';
@@ -101,8 +101,7 @@ export async function assemble(
   const problems = scanReview(reviewFile, redactor);
   const attachments = attachmentsOf(dir, reviewFile, folder, redactor);
   // From here on, only what is redacted is used.
-  const scopeText = redactScopeText(engagement.text, redactor);
-  const scope = parseStoredScope('scope.yaml', scopeText);
+  const { text: scopeText, scope } = redactedScope(engagement) ?? overreachingRule();
   const review = redactRecord(reviewFile.review, redactor);
   const halts = readHalts(dir).map((halt) => redactRecord(halt, redactor));
   const ledger = ledgerOf(
@@ -111,6 +110,7 @@ export async function assemble(
   ).map((standing) => ({
     ...standing,
     definition: redactRecord(standing.definition, redactor),
+    judged: redactRecord(standing.judged, redactor),
     leading: redactRecord(standing.leading, redactor),
   }));
 
@@ -152,6 +152,7 @@ export async function assemble(
   const capture = (id: string): ReturnType<RunCopy['capture']> | undefined =>
     available.has(id) ? copies[Number(id.split('-')[1]) - 1]?.capture(id) : undefined;
   const document = composeReport({
+    amendments: redactRecord(amendmentsOf(scope, history.runs), redactor),
     scope,
     review,
     runs: copies.map(({ record }) => record),

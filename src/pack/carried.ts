@@ -1,10 +1,9 @@
 /** What the last delivery held goes into the next one, byte for byte, out of the very ZIP that was delivered. */
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Problem } from '../errors.js';
 import type { Withdrawal } from '../formats/index.js';
 import type { ReviewFile } from '../review/read.js';
-import type { StoredDelivery } from '../store/deliveries.js';
+import { deliveredZip, type StoredDelivery } from '../store/deliveries.js';
 import { damaged, hashOf, readStored } from '../store/files.js';
 import { historyOf, MANIFEST, type PackEntry, TAG_MANIFEST } from '../verify/core/source.js';
 import { hashFile, type OpenPack, openPack } from '../verify/sources.js';
@@ -24,10 +23,10 @@ async function contentOf(entry: PackEntry): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-export async function openDelivered({ folder, receipt: { zip } }: StoredDelivery): Promise<OpenPack> {
-  const path = join(folder, zip.file);
-  if (!existsSync(path)) throw damaged(path, 'The delivered ZIP is missing. The next delivery is built on it.');
-  if ((await hashFile(path)) !== zip.sha256) throw damaged(path, 'The ZIP has changed since it was delivered.');
+export async function openDelivered(delivery: StoredDelivery): Promise<OpenPack> {
+  const path = deliveredZip(delivery);
+  if ((await hashFile(path)) !== delivery.receipt.zip.sha256)
+    throw damaged(path, 'The ZIP has changed since it was delivered.');
   return openPack(path);
 }
 

@@ -7,7 +7,7 @@ import { readinessProblems } from '../review/readiness.js';
 import { alterations } from '../run/retest-terms.js';
 import { type Engagement, openEngagement } from '../scope/read.js';
 import { type Environment, missingSecrets } from '../scope/secrets.js';
-import { scopeWarnings } from '../scope/warnings.js';
+import { placeholdersIn, scopeWarnings } from '../scope/warnings.js';
 import { deliveryFolder } from '../store/deliveries.js';
 import { hashOf, makePrivateFolder, toJsonText, writePrivate } from '../store/files.js';
 import { deliveredScope, type History, withHistory } from '../store/history.js';
@@ -52,13 +52,16 @@ function warningsFor(
   ledger: Standing[],
 ): string[] {
   const stale = [
-    ...new Set(ledger.filter(({ changed }) => changed === 'stale').map(({ definition }) => definition.id)),
+    ...new Set(
+      ledger.filter(({ changed, moved }) => changed === 'stale' || moved).map(({ definition }) => definition.id),
+    ),
   ];
   const last = deliveries.at(-1)?.index;
   const warnings = [
     recovered && `Run ${recovered} had been cut short, and is now sealed as interrupted.`,
     !review.decision && 'The review has no decision, and the report says so.',
-    stale.length > 0 && `${listed(stale)} changed after last running, and the report says so.`,
+    stale.length > 0 &&
+      `The definition, path or identity of ${listed(stale)} changed after the last run, and the report says so.`,
     last?.runs.length === runs.length && `No run has been made since delivery ${last.delivery}.`,
     ...missingSecrets(engagement, false).map((missing) => `${missing} The pack was not scanned for its value.`),
     ...scopeWarnings(engagement.scope),
@@ -135,6 +138,11 @@ async function packNext(engagement: Engagement, history: History, draft: boolean
         code: 'secret-missing',
         message,
         remedy: 'Supply it: a rule of the scope redacts its value.',
+      })),
+      ...placeholdersIn(scope).map((key) => ({
+        code: 'placeholder',
+        message: `The scope still says TODO in ${key}.`,
+        remedy: 'Fill it in.',
       })),
       ...carried.problems,
       ...assembled.problems,

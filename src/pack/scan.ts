@@ -17,17 +17,20 @@ export const REPORT_TEXT = 'report.txt';
 export const COMPOSED = { shapes: true, positions: false };
 export const FOREIGN = { shapes: true, positions: true };
 
-const KEEP = 'If it is no secret, add it to "redaction" in the scope as { allow: VALUE }.';
+/** `allow` never overrides a declared secret, and must not tempt anyone to paste one into the scope. */
+const unlessHarmless = ({ basis }: Finding, remedy: string): string =>
+  basis === 'known' ? remedy : `${remedy} If it is no secret, add it to "redaction" in the scope as { allow: VALUE }.`;
 
 export function hitsIn(file: string, text: string, findings: Finding[], remedy: string): Problem[] {
-  return findings.slice(0, 10).map(({ start, rule }) => {
+  return findings.slice(0, 10).map((finding) => {
+    const { start, rule } = finding;
     const before = text.slice(0, start);
     const place = { file, line: before.split('\n').length, column: start - before.lastIndexOf('\n') };
     return {
       code: 'secret-found',
       ...place,
       message: `Something that has to be redacted is here (rule: ${rule}).`,
-      remedy: `${remedy} ${KEEP}`,
+      remedy: unlessHarmless(finding, remedy),
     };
   });
 }
@@ -37,7 +40,7 @@ export function scanReview({ review, locate }: ReviewFile, redactor: Redactor): 
     const [hit] = redactor.inspect(text, FOREIGN);
     if (!hit) return [];
     const message = `${nameOf(place)} holds something that has to be redacted (rule: ${hit.rule}).`;
-    return locate({ code: 'secret-found', place, message, remedy: `Remove it. ${KEEP}` });
+    return locate({ code: 'secret-found', place, message, remedy: unlessHarmless(hit, 'Remove it.') });
   });
 }
 

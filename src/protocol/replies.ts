@@ -63,10 +63,19 @@ export function isEventStream({ response }: Pick<RawCapture, 'response'>): boole
   return mediaTypeOf(response?.headers) === 'text/event-stream';
 }
 
+/** A line without its end is not yet a message. Of a flood of other output, the first lines stand for the rest. */
+function linesOf(text: string): string[] {
+  const lines: string[] = [];
+  let others = 0;
+  for (let start = 0, end = text.indexOf('\n'); end >= 0; start = end + 1, end = text.indexOf('\n', start)) {
+    if ('{[ \t'.includes(text.charAt(start)) || others++ < 100) lines.push(text.slice(start, end));
+  }
+  return lines;
+}
+
 function frameTexts(capture: RawCapture): string[] {
   const body = capture.response?.body ?? '';
-  // A line without its end is not yet a message.
-  if (capture.transport === 'stdio') return body.split('\n').slice(0, -1);
+  if (capture.transport === 'stdio') return linesOf(body);
   const eventData = (text: string): string[] =>
     readEvents(text)
       .events.filter(carriesMessage)

@@ -1,4 +1,5 @@
 import type { Attempt, Capture, Case } from '../formats/index.js';
+import { withRequirement } from '../judge/checks/index.js';
 import { judge } from '../judge/judge.js';
 import type { Setup } from '../judge/script.js';
 import { excerpted, type Verdict } from '../judge/verdict.js';
@@ -22,13 +23,15 @@ export function worded(
 ): Attempt {
   const evidence = { opening: attempt.opening.map(read), captures: attempt.evidence.map(read) };
   const shown = judge(redactRecord(definition, redactor), setup, evidence);
-  const comparisons = attempt.comparisons.map(({ subject, met }, index) => ({
-    ...(shown.comparisons[index] ?? { subject, expected: 'as the case states', observed: 'a value that is redacted' }),
-    met,
-  }));
+  const comparisons = attempt.comparisons.map(({ subject, met }, index) => {
+    const again = shown.comparisons[index] ?? { subject, expected: 'as the case states', observed: '', met: undefined };
+    const isTelling = again.met === met || again.observed.includes('[REDACTED-');
+    return { ...again, observed: isTelling ? again.observed : 'a value that is redacted', met };
+  });
   const { status, reasonCode } = attempt;
-  const isFromComparisons = reasonCode.startsWith('expectation');
-  const reason = shown.reasonCode === reasonCode ? shown.reason : isFromComparisons ? '' : attempt.reason;
+  const lead = withRequirement({ ...attempt, reason: '' }, definition.check ?? '', setup).reason;
+  const reason =
+    shown.reasonCode === reasonCode ? shown.reason : reasonCode.startsWith('expectation') ? lead : attempt.reason;
   const verdict = excerpted(redactRecord({ status, reasonCode, reason, comparisons }, redactor));
   return { ...attempt, ...verdict, recomputable: outline(shown) === outline(attempt) };
 }

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { requireText } from '../arguments.js';
 import { EvpackError } from '../errors.js';
 import { type DecodedText, decodeText, encodeText } from '../yaml/encoding.js';
 
@@ -23,7 +24,7 @@ function tryDecode(bytes: Buffer): DecodedText | undefined {
 
 /** A file from outside: an attachment, or one that is to be redacted. */
 export function readOutsideFile(path: string): OutsideFile {
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = statSync(requireText('The file', path), { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw new EvpackError('invalid-input', `There is no file ${path}.`);
   if (stats.size > MAX_BYTES) throw new EvpackError('invalid-input', `${path} is larger than the limit of 200 MB.`);
   const bytes = readFileSync(path);

@@ -26,15 +26,18 @@ function stretchesOf(text: string): Stretch[] {
     }
   };
   visit(parseDocument(text, { schema: 'core' }), {
-    Scalar: (role, { range, source = '' }, ancestors) => {
+    Scalar: (role, { range, value, source = '' }, ancestors) => {
       if (!range || range[0] < position) return;
       const keys = ancestors.filter(isPair).map(({ key }) => String(isScalar(key) ? key.value : ''));
       const name = keys.at(-1) ?? '';
-      const isFree = keys.slice(0, role === 'key' ? -1 : undefined).some((key) => FREE_FORM.has(key));
+      const isFree =
+        keys[0] === 'cases' && keys.slice(0, role === 'key' ? -1 : undefined).some((key) => FREE_FORM.has(key));
       addComments(range[0]);
       position = range[1];
-      if (!isFree && (role === 'key' || FIXED.has(name))) return;
-      const isRule = keys[0] === 'redaction' && (name === 'literal' || name === 'pattern');
+      const isRule = keys[0] === 'redaction' && role !== 'key' && (name === 'literal' || name === 'pattern');
+      // These have a fixed form, which a placeholder would break.
+      const isSetting = typeof value !== 'string' || role === 'key' || FIXED.has(name);
+      if (!isRule && (isFree ? typeof value === 'boolean' : isSetting || name === 'env')) return;
       const named = isFree && role !== 'key' ? { name, position: 'member' as const } : {};
       stretches.push({ text: source, start: range[0], end: range[1], kind: isRule ? 'rule' : 'scalar', ...named });
     },

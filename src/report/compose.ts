@@ -22,7 +22,7 @@ export function composeReport(report: ReportFacts): Document {
   const delivery = `${index.draft ? 'Draft of delivery' : 'Delivery'} ${index.delivery}`;
   return {
     title: scope.title,
-    subtitle: `${scope.target.name}, version ${version}`,
+    subtitle: `${runs.at(-1)?.conditions.target.name ?? scope.target.name}, version ${version}`,
     author: scope.consultant,
     reference: `${scope.id}  ·  ${delivery}  ·  ${dayOf(index.deliveredAt)}`,
     stamp: [index.simulated && 'SIMULATION', index.draft && 'DRAFT'].filter(Boolean).join(', '),

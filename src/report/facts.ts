@@ -1,4 +1,5 @@
 import type { Capture, EvidenceIndex, Halt, Review, Run, Scope, Status } from '../formats/index.js';
+import type { Amendment } from '../store/amendments.js';
 import type { Standing } from '../store/ledger.js';
 import { joined, type Span } from './model.js';
 
@@ -9,6 +10,7 @@ export interface ReportFacts {
   runs: Run[];
   ledger: Standing[];
   halts: Halt[];
+  amendments: Amendment[];
   index: EvidenceIndex;
   /** The indexes of earlier deliveries, oldest first. */
   earlier: EvidenceIndex[];

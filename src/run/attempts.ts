@@ -6,29 +6,15 @@ import { readOpening } from '../judge/opening.js';
 import type { Probe, Script } from '../judge/script.js';
 import { blocked, unknown, type Verdict } from '../judge/verdict.js';
 import { isStateless } from '../protocol/revisions.js';
-import { permissionFor } from '../scope/permissions.js';
 import type { PlannedCase } from '../scope/plan.js';
-import { intentOfStep } from '../scope/preview.js';
-import type { Engagement } from '../scope/read.js';
 import { MissingCredential } from '../scope/secrets.js';
 import type { Connection } from './connection.js';
-import type { Connections } from './connections.js';
-import type { Courier } from './courier.js';
 import { HttpLink } from './links/http-link.js';
+import { listToolsFor } from './listing.js';
 import { findResourceMetadata, SignInFailure } from './sign-in/discovery.js';
 import { capabilitiesFor, sendStep } from './steps.js';
 import { type Turn, turnFor } from './turn.js';
-
-export interface Workshop {
-  engagement: Engagement;
-  courier: Courier;
-  connections: Connections;
-  signal: AbortSignal;
-  /** The captures so far that a passive check covers. */
-  traffic: RawCapture[];
-  /** The paths and identities whose tools have been asked for. */
-  listed: Set<string>;
-}
+import type { Workshop } from './workshop.js';
 
 export interface Tried {
   verdict: Verdict;
@@ -84,9 +70,10 @@ export class CaseAttempt {
   async #sendAll(): Promise<void> {
     const { connections } = this.#workshop;
     const { path, captures } = this.#turn;
-    await this.#listTools();
+    if (this.#script.passive) return this.#windUp();
+    await listToolsFor(this.#script, this.#turn, this.#capabilities, this.#workshop);
     const connection = await this.#connect();
-    for (let sent = -1; !this.#script.passive && captures.length > sent; ) {
+    for (let sent = -1; captures.length > sent; ) {
       sent = captures.length;
       const due = progressOf(this.#script, path, { opening: this.#opening, captures });
       if (!due.next) {
@@ -106,6 +93,14 @@ export class CaseAttempt {
     else if (isRefused) await connections.close(connection);
     else if (connection.link.isBroken) await connections.discard(connection);
     else if (connection.opening.length === 0) this.#adoptOpening(connection);
+  }
+
+  /** A passive check waits until the servers on its path have said their last word. */
+  async #windUp(): Promise<void> {
+    const { connections } = this.#workshop;
+    const { path } = this.#turn;
+    this.#opening = connections.provenOpening(path) ?? (await this.#connect()).opening;
+    if (path.transport === 'stdio') await connections.closeOn(path);
   }
 
   /** A case that asked `server/discover` has made the opening for those that follow. */
@@ -130,32 +125,14 @@ export class CaseAttempt {
       this.#turn,
       this.#capabilities,
     );
-    if (this.#opensItself()) return connection;
+    if (this.#opensItself())
+      return connection.link.isBroken ? connections.fresh(this.#turn, this.#capabilities) : connection;
     // Without sessions, a test of a refusal needs no opening of its own, once the revision is confirmed.
     const canBorrow = isStateless(path.protocol) && !this.#definition.check && expectsHttpErrors(this.#script.steps);
     const borrowed = canBorrow && connection.opening.length === 0 ? connections.provenOpening(path) : undefined;
     if (!borrowed && connection.opening.length === 0) await connection.open(this.#turn);
     this.#opening = borrowed ?? connection.opening;
     return connection;
-  }
-
-  /** A tool's annotations and mirrored headers are needed before it is called, if the scope lets us ask. */
-  async #listTools(): Promise<void> {
-    const { engagement, courier, listed } = this.#workshop;
-    const { path, identity } = this.#turn;
-    const { steps, control } = this.#script;
-    const operations = [...steps, ...(control ? [control] : [])].flatMap((step) => intentOfStep(step, path).operations);
-    const isUnlisted = operations.some(
-      ({ method, subject }) => method === 'tools/call' && !courier.catalogue.tool(path, subject),
-    );
-    const key = `${path.id} ${identity ?? ''}`;
-    if (!isUnlisted || listed.has(key) || !permissionFor(engagement.scope, { method: 'tools/list' })) return;
-    const connection = await this.#connect();
-    if (!progressOf({ steps: [{ operation: 'tools/list' }] }, path, { opening: connection.opening, captures: [] }).next)
-      return;
-    listed.add(key);
-    const credentials = await connection.access.credentials(this.#turn);
-    await sendStep(connection, turnFor(this.#turn, 'catalogue'), { operation: 'tools/list' }, credentials);
   }
 
   async #send(own: Connection, turn: Turn, step: Probe): Promise<void> {

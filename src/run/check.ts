@@ -1,3 +1,4 @@
+import { EvpackError } from '../errors.js';
 import type { Path, Revision, Transport, Usage } from '../formats/index.js';
 import { type JsonObject, stringifyJson } from '../json/exact.js';
 import { isScripted, scriptOf } from '../judge/cases.js';
@@ -5,17 +6,18 @@ import type { Probe } from '../judge/script.js';
 import { callOf } from '../protocol/requests.js';
 import { redactRecord } from '../redact/records.js';
 import { readReview } from '../review/read.js';
-import { hasEffect, outsideDates, permissionFor } from '../scope/permissions.js';
+import { hasEffect, permissionFor } from '../scope/permissions.js';
 import { describeStep, type PlannedCase, pathsOf, planCases } from '../scope/plan.js';
 import { intentOfStep } from '../scope/preview.js';
 import { type Engagement, openEngagement } from '../scope/read.js';
 import { type Environment, missingSecrets } from '../scope/secrets.js';
 import { placeholdersIn, scopeWarnings } from '../scope/warnings.js';
-import { stopInForce } from '../store/halts.js';
-import { usageOf, withHistory } from '../store/history.js';
+import { type History, usageOf, withHistory } from '../store/history.js';
 import { ledgerOf } from '../store/ledger.js';
 import { listed } from '../words.js';
+import { assertMayTest } from './admission.js';
 import { endpointOf } from './conditions.js';
+import { admitRetest } from './retest-terms.js';
 
 export interface PlannedRequest {
   operation: string;
@@ -34,6 +36,9 @@ export interface CheckReport {
   /** In the order of a run. `note` says why a case sends nothing. */
   cases: { case: string; path: string; title: string; identity?: string; requests: PlannedRequest[]; note?: string }[];
   used: Usage;
+  /** The command that tests next, and why it would be refused, if it would. */
+  next: 'run' | 'retest';
+  refusal?: string;
   warnings: string[];
 }
 
@@ -74,18 +79,33 @@ function planOf(
   return { requests: script.control ? [...requests, requestOf(script.control, path, engagement, true)] : requests };
 }
 
-function warningsAbout(engagement: Engagement): string[] {
-  const { dir, scope } = engagement;
+/** Why the next run or re-test would be refused. */
+function refusalOf(engagement: Engagement, history: History): string | undefined {
+  try {
+    if (history.deliveries.length) admitRetest(engagement.scope, history);
+    assertMayTest(engagement, history);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof EvpackError)) throw error;
+    return [error.message, ...error.problems.flatMap(({ message, remedy }) => [message, remedy ?? []]).flat()].join(
+      ' ',
+    );
+  }
+}
+
+function warningsAbout(engagement: Engagement, { cases, used }: Pick<CheckReport, 'cases' | 'used'>): string[] {
+  const { scope } = engagement;
   const placeholders = placeholdersIn(scope);
-  const warnings = [
-    placeholders.length > 0 && `A run is refused until you fill in ${listed(placeholders)}.`,
-    stopInForce(dir) && 'Testing is stopped, so a run would be refused.',
-    outsideDates(scope),
-    ...missingSecrets(engagement, true).map((missing) => `${missing} A run would be refused.`),
+  const needed = cases.reduce((sum, { requests }) => sum + requests.filter(({ control }) => !control).length, 1);
+  const left = (scope.authorization.limits?.requests ?? Infinity) - used.requests;
+  return [
+    ...(placeholders.length ? [`The scope still says TODO in ${listed(placeholders)}.`] : []),
+    ...(needed > left
+      ? [`Running every case takes about ${needed} requests or more, and the limit leaves ${Math.max(left, 0)}.`]
+      : []),
     ...missingSecrets(engagement, false).map((missing) => `${missing} Cases that need it would be BLOCKED.`),
     ...scopeWarnings(scope),
   ];
-  return [...new Set(warnings.filter((warning) => typeof warning === 'string'))];
 }
 
 /** Validates the scope and the review, and says what a run would send. It sends nothing. */
@@ -94,7 +114,7 @@ export async function check(dir: string, options: { env?: Environment } = {}): P
   const { scope, redactor } = engagement;
   return withHistory(engagement.dir, async (history) => {
     readReview(dir, ledgerOf(scope, history.runs));
-    const report: CheckReport = {
+    const report: Omit<CheckReport, 'warnings'> = {
       ok: true,
       engagement: scope.id,
       paths: scope.paths.map((path) => ({
@@ -110,8 +130,9 @@ export async function check(dir: string, options: { env?: Environment } = {}): P
         }),
       ),
       used: usageOf(history),
-      warnings: warningsAbout(engagement),
+      next: history.deliveries.length ? 'retest' : 'run',
+      refusal: refusalOf(engagement, history),
     };
-    return { ...report, cases: redactRecord(report.cases, redactor) };
+    return { ...report, cases: redactRecord(report.cases, redactor), warnings: warningsAbout(engagement, report) };
   });
 }

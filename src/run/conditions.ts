@@ -31,7 +31,7 @@ function pathConditions(path: Path, scope: Scope, cases: PlannedCase[]): PathCon
     serverVersion: UNKNOWN,
     client: path.client ? `${path.client.name} ${path.client.version ?? '(version unknown)'}` : `${TOOL} (scripted)`,
     proxy: proxy && URL.canParse(proxy) ? new URL(proxy).origin : undefined,
-    identities: [...ids].map((id) => {
+    identities: [...ids].sort().map((id) => {
       const identity = scope.identities?.find((each) => each.id === id);
       const permissions = identity ? (identity.permissions ?? UNKNOWN) : 'none';
       return { identity: id ?? 'none', signIn: signInMethod(identity, path), permissions };

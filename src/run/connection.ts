@@ -1,7 +1,7 @@
 /** The protocol on top of a link: opening, requests and their IDs, the server's own requests, cancelling. */
 import { TOOL_VERSION } from '../assets.js';
 import type { Path, RawCapture } from '../formats/index.js';
-import { at, type JsonObject, stringifyJson } from '../json/exact.js';
+import { asText, at, type JsonObject, stringifyJson } from '../json/exact.js';
 import { readOpening } from '../judge/opening.js';
 import type { Probe } from '../judge/script.js';
 import { mirrorHeaders } from '../protocol/headers.js';
@@ -92,6 +92,7 @@ export class Connection {
     };
     const captures = await this.link.send(turn, message);
     await Promise.all(answers);
+    if (operation?.method === 'tools/list') this.#catalogue.learn(this.#path, captures);
     const gaveUp = ['timeout', 'interrupted'].includes(captures.at(-1)?.error?.code ?? '');
     // In 2026-07-28 over HTTP, closing the response is the cancellation.
     const needsCancelling =
@@ -112,9 +113,9 @@ export class Connection {
   }
 
   #answer(turn: Turn, { id, method }: JsonObject, { answers, credentials }: Manner): Promise<unknown> {
-    const result = method === 'ping' ? {} : at(answers, String(method));
+    const result = method === 'ping' ? {} : at(answers, asText(method));
     const reply = result === undefined ? { error: { code: -32601, message: 'Method not found' } } : { result };
     const body = stringifyJson({ jsonrpc: '2.0', id, ...reply });
-    return this.link.send({ ...turn, role: 'answer' }, { body, label: `answer to ${method}`, credentials });
+    return this.link.send({ ...turn, role: 'answer' }, { body, label: `answer to ${asText(method)}`, credentials });
   }
 }

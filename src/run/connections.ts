@@ -28,6 +28,7 @@ export class Connections {
   readonly #onBrowser: BrowserPrompt;
   readonly #accesses = new Map<string, Access>();
   readonly #shared = new Map<string, Connection>();
+  readonly #made: Connection[] = [];
   /** Those not yet closed, each with the last turn that used it. */
   readonly #live = new Map<Connection, Turn>();
 
@@ -56,6 +57,7 @@ export class Connections {
       this.#courier.catalogue,
     );
     this.#live.set(connection, turn);
+    this.#made.push(connection);
     return connection;
   }
 
@@ -72,7 +74,7 @@ export class Connections {
 
   /** An opening that worked on this path, whoever made it. */
   provenOpening({ id, protocol }: Path): RawCapture[] | undefined {
-    const openings = [...this.#shared.values()].map(({ opening }) => opening).filter(([first]) => first?.path === id);
+    const openings = this.#made.map(({ opening }) => opening).filter(([first]) => first?.path === id);
     return openings.find((opening) => !readOpening(opening, protocol).refusal);
   }
 
@@ -86,6 +88,10 @@ export class Connections {
   async discard(connection: Connection): Promise<void> {
     for (const [key, kept] of this.#shared) if (kept === connection) this.#shared.delete(key);
     await this.close(connection);
+  }
+
+  async closeOn({ id }: Path): Promise<void> {
+    for (const [connection, { path }] of this.#live) if (path.id === id) await this.close(connection);
   }
 
   async closeAll(): Promise<void> {

@@ -4,7 +4,7 @@ import { operationOf, operationText } from '../protocol/operations.js';
 import { requestOf } from '../protocol/replies.js';
 import type { Engagement } from '../scope/read.js';
 import { stopInForce } from '../store/halts.js';
-import { Guard, type Outgoing, type Permit } from '../wire/guard.js';
+import { Guard, type Outgoing, type Permit, type Refusal } from '../wire/guard.js';
 import type { Arrival } from '../wire/inbox.js';
 import { type Alarm, Alarms, withheld } from './alarms.js';
 import { Catalogue } from './catalogue.js';
@@ -16,6 +16,10 @@ export interface Parcel extends Outgoing {
   /** What to call it if it is not a request with a method. */
   label?: string;
 }
+
+const INTERRUPTED: Refusal = {
+  error: { code: 'interrupted', message: 'The run was interrupted before this was sent.' },
+};
 
 export class Courier {
   readonly guard: Guard;
@@ -57,7 +61,8 @@ export class Courier {
   async send(turn: Turn, parcel: Parcel, transmit: (permit: Permit) => Promise<Arrival>): Promise<RawCapture> {
     const operation = operationOf(requestOf(parcel.body));
     const label = parcel.label ?? (operation ? operationText(operation) : 'raw body');
-    const admitted = this.guard.admit(parcel, turn.path, turn.role);
+    const isInterrupted = turn.patience.signal?.aborted && !this.stop();
+    const admitted = isInterrupted ? INTERRUPTED : this.guard.admit(parcel, turn.path, turn.role);
     if ('error' in admitted) {
       const { halt: cause, error } = admitted;
       if (cause && turn.role !== 'closing' && turn.role !== 'cancel') this.#halt({ cause, reason: error.message });
@@ -112,7 +117,6 @@ export class Courier {
     if (alarm) this.#halt(alarm);
     const capture = alarm ? withheld(whole, alarm) : whole;
     this.#recorder.keep(capture);
-    this.catalogue.learn(capture);
     this.onCapture(capture);
     turn.captures.push(capture);
     return capture;

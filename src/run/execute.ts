@@ -9,11 +9,12 @@ import type { Engagement } from '../scope/read.js';
 import { type History, usageOf } from '../store/history.js';
 import { ledgerOf } from '../store/ledger.js';
 import { serial } from '../words.js';
-import { CaseAttempt, type Workshop } from './attempts.js';
+import { CaseAttempt } from './attempts.js';
 import { conditionsOf, learnConditions } from './conditions.js';
 import { type BrowserPrompt, Connections } from './connections.js';
 import { Courier } from './courier.js';
 import { type Outcome, Recorder } from './recorder.js';
+import type { Workshop } from './workshop.js';
 
 const STOP_POLL_MS = 100;
 
@@ -107,7 +108,7 @@ export async function execute(engagement: Engagement, history: History, executio
     connections: new Connections(engagement, courier, execution.onBrowser),
     signal: AbortSignal.any([courier.signal, ...(execution.signal ? [execution.signal] : [])]),
     traffic: [],
-    listed: new Set(),
+    listingsLeft: new Map(),
   };
   const watchedPaths = new Set(
     cases.filter((definition) => isPassive(definition, scope)).flatMap(({ paths }) => paths),

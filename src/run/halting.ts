@@ -43,8 +43,3 @@ export function assertNotStopped(dir: string): void {
     { code: 'testing-stopped', message: stop.reason ?? '', remedy },
   ]);
 }
-
-export function requireText(name: string, text: string | undefined): string {
-  if (typeof text === 'string' && text.trim()) return text.trim();
-  throw new EvpackError('invalid-input', `${name} is needed, and cannot be empty.`);
-}

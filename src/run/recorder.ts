@@ -4,8 +4,7 @@ import type { Verdict } from '../judge/verdict.js';
 import { type JudgedAttempt, worded } from '../redact/attempts.js';
 import { redactCapture } from '../redact/capture.js';
 import { redactRecord } from '../redact/records.js';
-import { redactScopeText } from '../redact/scope-text.js';
-import type { Engagement } from '../scope/read.js';
+import { type Engagement, overreachingRule, redactedScope } from '../scope/read.js';
 import { type JournalledRequest, OpenRun, type RunHeader } from '../store/open-run.js';
 
 /** What became of a case on a path: attempts, or a verdict for which nothing was sent. */
@@ -18,14 +17,20 @@ export class Recorder {
   /** For each capture, how much the redactor knew when it was written. */
   readonly #written = new Map<string, number>();
   readonly #outcomes: Outcome[] = [];
+  readonly #knownAtStart: number;
   #sweptAt = 0;
 
   constructor(engagement: Engagement, header: RunHeader) {
-    const { dir, text, redactor } = engagement;
+    const { dir, redactor } = engagement;
     this.#engagement = engagement;
     this.#header = header;
     redactRecord(header, redactor); // Only to learn what the cases hold, before the scope is written.
-    this.#open = new OpenRun(dir, redactRecord(header, redactor), redactScopeText(text, redactor));
+    this.#open = new OpenRun(
+      dir,
+      redactRecord(header, redactor),
+      (redactedScope(engagement) ?? overreachingRule()).text,
+    );
+    this.#knownAtStart = redactor.knowledge;
   }
 
   get run(): string {
@@ -54,10 +59,14 @@ export class Recorder {
   }
 
   seal(state: Run['state'], conditions: Conditions): Run {
-    const { text, redactor } = this.#engagement;
+    const { redactor } = this.#engagement;
     this.#sweep();
-    this.#open.writeScope(redactScopeText(text, redactor));
-    this.#open.journal(redactRecord({ header: this.#header, conditions }, redactor));
+    const scope = redactor.knowledge > this.#knownAtStart && redactedScope(this.#engagement);
+    if (scope) {
+      this.#open.writeScope(scope.text);
+      this.#open.journal(redactRecord({ header: this.#header }, redactor));
+    }
+    this.note(conditions);
     return this.#open.seal(state);
   }
 

@@ -6,6 +6,7 @@ import { isPassive, type PlannedCase, planCases, termsOf } from '../scope/plan.j
 import type { StoredDelivery } from '../store/deliveries.js';
 import { deliveredScope, type History } from '../store/history.js';
 import { casesById, hasFailed, isOpen, isSameCase, isUnchanged, ledgerOf } from '../store/ledger.js';
+import type { StoredRun } from '../store/runs.js';
 import { counted } from '../words.js';
 
 type Agreement = NonNullable<Retest['agreement']>;
@@ -33,12 +34,17 @@ export function alterations(delivered: Scope, scope: Scope): Problem[] {
   }));
 }
 
-function movedPaths(delivered: Scope, scope: Scope): string[] {
-  const addressOf = (within: Scope, id: string): unknown => {
-    const { transport, url, command, protocol } = within.paths.find((path) => path.id === id) ?? {};
+/** The paths that would now reach something other than what these runs tested, or reach it as someone else. */
+function movedPaths(scope: Scope, runs: StoredRun[]): string[] {
+  return [...new Set(ledgerOf(scope, runs).flatMap(({ moved, path }) => (moved ? path : [])))];
+}
+
+function readdressed(before: Scope, now: Scope): string[] {
+  const addressOf = ({ paths }: Scope, id: string): unknown => {
+    const { transport, url, command, protocol } = paths.find((path) => path.id === id) ?? {};
     return { transport, url, command, protocol };
   };
-  return scope.paths.map(({ id }) => id).filter((id) => !isUnchanged(addressOf(delivered, id), addressOf(scope, id)));
+  return now.paths.map(({ id }) => id).filter((id) => !isUnchanged(addressOf(before, id), addressOf(now, id)));
 }
 
 /** Throws unless the terms, or an agreement, allow a re-test now. */
@@ -56,7 +62,11 @@ export function admitRetest(scope: Scope, { runs, deliveries }: History, given?:
   const number = (runs[last.index.runs.length - 1]?.record.retest?.number ?? 0) + 1;
   // The terms are those that the customer received, whatever the scope says now.
   const { retests } = termsOf(deliveredScope(first));
-  const moved = movedPaths(delivered, scope);
+  // An earlier re-test may have agreed a move, so only the runs of the last delivery count.
+  const since = deliveries.findLast(({ index }) => index.runs.length < last.index.runs.length)?.index.runs.length ?? 0;
+  const moved = [
+    ...new Set([...movedPaths(scope, runs.slice(since, last.index.runs.length)), ...readdressed(delivered, scope)]),
+  ];
   const excesses: [Excess, string | false][] = [
     [
       'late',
@@ -68,7 +78,7 @@ export function admitRetest(scope: Scope, { runs, deliveries }: History, given?:
     ],
     [
       'changed-endpoint',
-      moved.length > 0 && `The endpoint or revision of ${moved.join(', ')} has changed since the delivery.`,
+      moved.length > 0 && `The endpoint, revision or sign-in of ${moved.join(', ')} has changed since it was tested.`,
     ],
   ];
   const beyond = excesses.flatMap(([excess, message]) => (message ? [{ excess, message }] : []));
@@ -79,7 +89,8 @@ export function admitRetest(scope: Scope, { runs, deliveries }: History, given?:
   const standing = previous?.record.retest?.agreement;
   const isAgreed = (excess: Excess): boolean =>
     standing?.covers.includes(excess) === true &&
-    (excess !== 'changed-endpoint' || movedPaths(previous?.scope() ?? delivered, scope).length === 0);
+    (excess !== 'changed-endpoint' ||
+      [...movedPaths(scope, open.slice(-1)), ...readdressed(previous?.scope() ?? delivered, scope)].length === 0);
   const remedy = 'Record the agreement with --agreed-by and --reference.';
   const problems = beyond
     .filter(({ excess }) => !isAgreed(excess))

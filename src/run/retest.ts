@@ -1,12 +1,13 @@
+import { requireText } from '../arguments.js';
 import { EvpackError } from '../errors.js';
 import { readReview } from '../review/read.js';
 import { openEngagement } from '../scope/read.js';
-import type { StoredDelivery } from '../store/deliveries.js';
+import { deliveredZip, type StoredDelivery } from '../store/deliveries.js';
 import { withHistory } from '../store/history.js';
 import { ledgerOf } from '../store/ledger.js';
-import { requireText } from './halting.js';
+import { assertMayTest } from './admission.js';
 import { admitRetest, casesToRepeat } from './retest-terms.js';
-import { assertMayTest, type ExecutionOptions, executeAndReport, type RunReport } from './run.js';
+import { type ExecutionOptions, executeAndReport, type RunReport } from './run.js';
 
 export interface RetestOptions extends ExecutionOptions {
   /** The version that the customer declares for the fixed target. */
@@ -18,7 +19,7 @@ export interface RetestOptions extends ExecutionOptions {
 
 /** Repeats the affected and regression cases as a new run. Earlier runs and deliveries stay as they are. */
 export async function retest(dir: string, options: RetestOptions): Promise<RunReport> {
-  const targetVersion = requireText('The target version', options.targetVersion);
+  const targetVersion = requireText('The target version', options?.targetVersion);
   const agreement =
     (options.agreedBy ?? options.reference) === undefined
       ? undefined
@@ -30,7 +31,8 @@ export async function retest(dir: string, options: RetestOptions): Promise<RunRe
   const { scope } = engagement;
   return withHistory(engagement.dir, (history) => {
     const terms = admitRetest(scope, history, agreement);
-    assertMayTest(engagement);
+    assertMayTest(engagement, history);
+    deliveredZip(history.deliveries.at(-1) as StoredDelivery);
     const { findings = [] } = readReview(engagement.dir, ledgerOf(scope, history.runs)).review;
     const cases = casesToRepeat(
       scope,

@@ -2,18 +2,16 @@ import { EvpackError } from '../errors.js';
 import type { Result, Run, Status } from '../formats/index.js';
 import { readReview } from '../review/read.js';
 import { addStubs } from '../review/stubs.js';
-import { outsideDates } from '../scope/permissions.js';
 import { planCases } from '../scope/plan.js';
 import { type Engagement, openEngagement } from '../scope/read.js';
-import { type Environment, missingSecrets } from '../scope/secrets.js';
-import { placeholdersIn } from '../scope/warnings.js';
+import type { Environment } from '../scope/secrets.js';
 import { readHalts } from '../store/halts.js';
 import { type History, withHistory } from '../store/history.js';
 import { countsOf, ledgerOf } from '../store/ledger.js';
-import { listed } from '../words.js';
 import { suggest } from '../yaml/violations.js';
+import { assertMayTest } from './admission.js';
 import { type Execution, execute } from './execute.js';
-import { assertNotStopped, type StopReport, stopReport } from './halting.js';
+import { type StopReport, stopReport } from './halting.js';
 import { SignInFailure } from './sign-in/discovery.js';
 
 export interface CaseResult {
@@ -59,24 +57,6 @@ function caseResultOf({ case: id, path, status, reasonCode, reason, evidence }: 
   return { case: id, path, status, reasonCode, reason, evidence };
 }
 
-/** Refuses unless the terms allow testing now. */
-export function assertMayTest(engagement: Engagement): void {
-  const { dir, scope } = engagement;
-  const placeholders = placeholdersIn(scope);
-  if (placeholders.length) {
-    throw new EvpackError(
-      'not-authorized',
-      `The scope does not yet record a permission to test: fill in ${listed(placeholders)}.`,
-    );
-  }
-  assertNotStopped(dir);
-  const late = outsideDates(scope);
-  if (late) throw new EvpackError('outside-dates', late);
-  const [missing] = missingSecrets(engagement, true);
-  if (missing)
-    throw new EvpackError('invalid-input', `${missing} It is to be redacted, so nothing is sent without it.`);
-}
-
 export async function executeAndReport(
   engagement: Engagement,
   history: History,
@@ -84,6 +64,7 @@ export async function executeAndReport(
   { signal, onResult, onSignIn }: ExecutionOptions,
 ): Promise<RunReport> {
   const { dir, scope } = engagement;
+  signal?.throwIfAborted();
   // A mistake in the review is better found before anything is sent.
   readReview(dir, ledgerOf(scope, history.runs));
   const record: Run = await execute(engagement, history, {
@@ -115,6 +96,9 @@ export async function executeAndReport(
 /** Executes the scope's cases and appends a run. A stop in the middle is reported in `stop`, not thrown. */
 export async function run(dir: string, options: RunOptions = {}): Promise<RunReport> {
   const engagement = openEngagement(dir, options.env);
+  if (options.cases !== undefined && !(Array.isArray(options.cases) && options.cases.length > 0)) {
+    throw new EvpackError('invalid-input', '"cases" must be a list of at least one ID.');
+  }
   const planned = planCases(engagement.scope);
   const ids = planned.map(({ id }) => id);
   const problems = (options.cases ?? [])
@@ -132,7 +116,7 @@ export async function run(dir: string, options: RunOptions = {}): Promise<RunRep
         'The engagement has been delivered. Use "evpack retest" to test again.',
       );
     }
-    assertMayTest(engagement);
+    assertMayTest(engagement, history);
     const cases = planned.filter(({ id }) => options.cases?.includes(id) ?? true);
     return executeAndReport(engagement, history, { cases, targetVersion: engagement.scope.target.version }, options);
   });

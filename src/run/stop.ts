@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { requireText } from '../arguments.js';
 import { EvpackError } from '../errors.js';
 import { redactRecord } from '../redact/records.js';
 import { Redactor } from '../redact/redactor.js';
@@ -6,7 +7,7 @@ import { openEngagement } from '../scope/read.js';
 import type { Environment } from '../scope/secrets.js';
 import { appendHalt, stopInForce } from '../store/halts.js';
 import { latestScope } from '../store/runs.js';
-import { recordStop, requireText, type Stoppable, type StopReport, stopReport } from './halting.js';
+import { recordStop, type Stoppable, type StopReport, stopReport } from './halting.js';
 
 export interface StopOptions {
   reason: string;
@@ -31,16 +32,16 @@ function stoppable(dir: string, env: Environment | undefined): Stoppable {
   }
 }
 
-/** Halts testing, in the middle of a run too. If it is already halted, reports that stop. */
+/** Halts testing, in the middle of a run too. */
 export async function stop(dir: string, options: StopOptions): Promise<StopReport> {
-  const reason = requireText('The reason', options.reason);
+  const reason = requireText('The reason', options?.reason);
   const engagement = stoppable(dir, options.env);
-  return stopReport(engagement.dir, stopInForce(dir) ?? recordStop(engagement, { cause: 'requested', reason }));
+  return stopReport(engagement.dir, recordStop(engagement, { cause: 'requested', reason }));
 }
 
 /** Records the agreement to go on after a stop. */
 export async function resume(dir: string, options: ResumeOptions): Promise<{ halt: string }> {
-  const agreedBy = requireText('Who agreed', options.agreedBy);
+  const agreedBy = requireText('Who agreed', options?.agreedBy);
   const reference = requireText('The reference', options.reference);
   const { redactor } = openEngagement(dir, options.env);
   if (!stopInForce(dir))

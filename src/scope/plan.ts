@@ -25,6 +25,8 @@ function defaultsOf(definition: string): object {
   return Object.fromEntries(entries.map(([key, shape]) => [key, at(shape, 'default')]));
 }
 
+export const DEFAULT_LIMITS = defaultsOf('caseLimits') as Required<CaseLimits>;
+
 export function termsOf(scope: Scope): Required<Terms> {
   return { ...(defaultsOf('terms') as Required<Terms>), ...scope.terms };
 }
@@ -68,7 +70,7 @@ export function planCase(definition: Case, scope: Scope): PlannedCase {
     prerequisite: definition.prerequisite ?? prerequisiteOf(definition),
     evidence:
       definition.evidence ?? (isScripted(definition) ? 'A capture of every exchange' : "A person's observation"),
-    limits: { ...(defaultsOf('caseLimits') as Required<CaseLimits>), ...definition.limits },
+    limits: { ...DEFAULT_LIMITS, ...definition.limits },
   };
 }
 

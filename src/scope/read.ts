@@ -1,9 +1,12 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { requireText } from '../arguments.js';
 import { EvpackError } from '../errors.js';
 import { scopeSchema } from '../formats/generated/schemas.js';
 import { isScope } from '../formats/generated/validators.js';
-import type { Scope } from '../formats/index.js';
+import type { Redacted, Scope } from '../formats/index.js';
 import type { Redactor } from '../redact/redactor.js';
+import { redactScopeText } from '../redact/scope-text.js';
 import { invalidFile, type Parsed, parseWritten, type WrittenFormat } from '../yaml/document.js';
 import { readWritten } from '../yaml/file.js';
 import type { Mistake } from '../yaml/violations.js';
@@ -37,6 +40,9 @@ export function parseScope(file: string, text: string, further: (scope: Scope) =
 }
 
 export function openEngagement(dir: string, environment: Environment = process.env): Engagement {
+  if (statSync(requireText("The engagement's folder", dir), { throwIfNoEntry: false })?.isFile()) {
+    throw new EvpackError('invalid-input', `${dir} is a file. Name the engagement's folder.`);
+  }
   const written = readWritten(dir, 'scope');
   if (!written) throw new EvpackError('invalid-input', `There is no scope.yaml in ${dir}. "evpack init" writes one.`);
   const { file, text } = written;
@@ -51,4 +57,21 @@ export function openEngagement(dir: string, environment: Environment = process.e
 /** A scope as a run kept it. The rules are not applied again, since they may have grown stricter. */
 export function parseStoredScope(file: string, text: string): Scope {
   return parseWritten(file, text, FORMAT).value;
+}
+
+/** The scope as it is kept and delivered. Undefined if redaction would leave it unreadable. */
+export function redactedScope({ text, redactor }: Engagement): { text: Redacted<string>; scope: Scope } | undefined {
+  const redacted = redactScopeText(text, redactor);
+  try {
+    return { text: redacted, scope: parseStoredScope('scope.yaml', redacted) };
+  } catch {
+    return undefined;
+  }
+}
+
+export function overreachingRule(): never {
+  throw new EvpackError(
+    'invalid-input',
+    'A redaction rule matches a header name or another fixed part of the scope. Narrow the rule.',
+  );
 }

@@ -1,12 +1,13 @@
 import type { Scope } from '../formats/index.js';
+import { textsIn } from '../json/exact.js';
 import { isPlaceholder } from '../words.js';
 import { isLoopback } from './permissions.js';
 import { pathIdsOf } from './plan.js';
 
-/** The parts of the authorization that still hold the text that `init` wrote. */
-export function placeholdersIn({ authorization }: Scope): string[] {
-  const keys = (['by', 'reference', 'contact'] as const).filter((key) => isPlaceholder(authorization[key]));
-  return keys.map((key) => `authorization.${key}`);
+/** The keys that still hold the text that `init` wrote. */
+export function placeholdersIn({ title, customer, consultant, decision, target, authorization }: Scope): string[] {
+  const texts = [...textsIn({ title, customer, consultant, decision, target, authorization })];
+  return texts.filter(([text]) => isPlaceholder(text)).map(([, keys]) => keys.join('.'));
 }
 
 export function scopeWarnings(scope: Scope): string[] {
@@ -14,13 +15,8 @@ export function scopeWarnings(scope: Scope): string[] {
     const signsIn = scope.cases.some((each) => each.identity !== undefined && pathIdsOf(each, scope).includes(id));
     return signsIn && url !== undefined && new URL(url).protocol === 'http:' && !isLoopback(new URL(url));
   });
-  const { title, customer, consultant, decision = '', target } = scope;
-  const unwritten = Object.entries({ title, customer, consultant, decision, 'target.name': target.name }).filter(
-    ([, text]) => isPlaceholder(text),
-  );
   return [
     ...exposed.map(({ id }) => `The path ${id} is plain HTTP, so credentials travel unencrypted.`),
-    ...(unwritten.length ? [`The scope still says TODO in ${unwritten.map(([key]) => key).join(', ')}.`] : []),
     ...(scope.recipients?.some(({ ageKey }) => ageKey)
       ? ['"ageKey" is recorded, not enforced: the delivery is not encrypted.']
       : []),

@@ -20,6 +20,10 @@ export interface Standing {
   leading: Result & { run?: string };
   /** The definition changed after the case first ran; `stale` if also after it last ran. */
   changed?: 'rerun' | 'stale';
+  /** The definition that the leading verdict was judged by. */
+  judged: PlannedCase;
+  /** Its path or identity is no longer as it was when the case was last executed. */
+  moved?: boolean;
   /** It ran, and the scope no longer has it. */
   removed: boolean;
 }
@@ -50,6 +54,20 @@ export function casesById(scope: Scope): Map<string, PlannedCase> {
   return cases;
 }
 
+/** What decides which server a case reaches, and as whom. */
+function accessOf({ paths, identities = [] }: Scope, { identity, control }: PlannedCase, pathId: string): unknown {
+  const { transport, url, command, protocol, env, headers } = paths.find(({ id }) => id === pathId) ?? {};
+  return {
+    transport,
+    url,
+    command,
+    protocol,
+    env,
+    headers,
+    identities: identities.filter(({ id }) => id === identity || id === control?.identity),
+  };
+}
+
 function withoutRun({ id, blocked, notApplicable }: PlannedCase, path: string): Result {
   const base = { case: id, path, obtained: 'not-executed' as const, evidence: [], attempts: [] };
   if (blocked !== undefined) return { ...base, status: 'BLOCKED', reasonCode: 'blocked-in-scope', reason: blocked };
@@ -65,6 +83,7 @@ export function ledgerOf(scope: Scope, runs: StoredRun[]): Standing[] {
     for (const path of definition.paths) {
       standings.set(`${definition.id} ${path}`, {
         definition,
+        judged: definition,
         path,
         results: [],
         leading: withoutRun(definition, path),
@@ -80,6 +99,7 @@ export function ledgerOf(scope: Scope, runs: StoredRun[]): Standing[] {
       const leading = { ...result, run: record.run };
       const standing = standings.get(key) ?? {
         definition: then,
+        judged: then,
         path: result.path,
         results: [],
         leading,
@@ -88,6 +108,9 @@ export function ledgerOf(scope: Scope, runs: StoredRun[]): Standing[] {
       standings.set(key, standing);
       standing.results.push(leading);
       standing.leading = leading;
+      standing.judged = then;
+      if (result.obtained === 'scripted')
+        standing.moved = !isUnchanged(accessOf(scopeThen(), then, result.path), accessOf(scope, then, result.path));
       if (!isSameCase(then, standing.definition)) standing.changed = 'stale';
       else if (standing.changed) standing.changed = 'rerun';
     }

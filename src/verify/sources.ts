@@ -4,6 +4,7 @@ import { createReadStream, lstatSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import yauzl from 'yauzl';
+import { requireText } from '../arguments.js';
 import { EvpackError } from '../errors.js';
 import { isLinkMode, MAX_FILES, type PackEntry, type PackSource } from './core/source.js';
 
@@ -59,7 +60,7 @@ function zipPack(path: string): OpenPack {
 }
 
 export function openPack(path: string): OpenPack {
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = statSync(requireText('The pack', path), { throwIfNoEntry: false });
   if (!stats) throw new EvpackError('invalid-input', `There is no ZIP or folder ${path}.`);
   return stats.isDirectory() ? folderPack(path) : zipPack(path);
 }

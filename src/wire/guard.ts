@@ -128,6 +128,10 @@ export class Guard {
     if (formFor !== undefined && formFor !== url.origin) return outside(`the credentials are not for ${url.origin}`);
     if (request.method !== 'POST' && body !== '') return outside(`a ${request.method} request has no body`);
     const own = (credentials ?? []).filter(({ origin }) => origin === url.origin);
+    // A redirect to another origin tends to keep the query.
+    for (const { query } of credentials ?? [])
+      for (const [name, value] of Object.entries(query))
+        if (url.searchParams.has(name, value)) url.searchParams.delete(name, value);
     for (const [name, value] of own.flatMap(({ query }) => Object.entries(query))) url.searchParams.set(name, value);
     url.hash = '';
     const headers = own.reduce((all, each) => withHeaders(all, Object.fromEntries(each.headers)), request.headers);

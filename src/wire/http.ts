@@ -87,9 +87,9 @@ export async function openHttp(permit: Permit, patience: Patience, ca?: string):
   abort.abort();
   const failure = outcome instanceof http.IncomingMessage ? `the proxy answered HTTP ${outcome.statusCode}` : outcome;
   const waited = impatience(patience) ?? impatience({ ...patience, deadline: 0 });
-  if (!sent)
+  if (!sent && waited?.code !== 'interrupted')
     return { sent, error: connectionError(failure ?? `none was made within ${patience.timeoutMs} ms`, url.origin) };
-  if (!failure) return { sent, error: waited };
+  if (!failure || !sent) return { sent, error: waited };
   return {
     sent,
     error: { code: 'dropped', message: `The connection ended without a response: ${messageOf(failure)}.` },

@@ -21,7 +21,7 @@ export interface Parsed<T> {
 
 const SYNTAX_WORDS: Record<string, [string, string]> = {
   TAB_AS_INDENT: ['The line is indented with a tab.', 'Indent with spaces.'],
-  DUPLICATE_KEY: ['This key is already in the same map.', 'Remove one of the two.'],
+  DUPLICATE_KEY: ['This key is already in the same map.', 'Merge the two, or remove one.'],
   BLOCK_AS_IMPLICIT_KEY: ['A value has ": " in it, or the line is misaligned.', 'Quote the value, or align the line.'],
   NON_STRING_KEY: ['A key is not plain text.', 'Put a value that starts with { or [ in quotes.'],
   BAD_DQ_ESCAPE: ['A backslash in double quotes starts an escape that does not exist.', 'Use single quotes.'],

@@ -8,6 +8,7 @@ export interface Shape {
   description?: string;
   enum?: string[];
   format?: string;
+  pattern?: string;
   properties?: Record<string, Shape>;
   additionalProperties?: Shape | false;
   required?: string[];

@@ -26,6 +26,20 @@ const TYPE_WORDS: Record<string, string> = {
   null: 'null',
 };
 
+// What people write who know the protocol, or another test tool.
+const SYNONYMS = new Map(
+  Object.entries({
+    arguments: 'input',
+    args: 'input',
+    params: 'input',
+    method: 'operation',
+    tool: 'operation',
+    name: 'title',
+    revision: 'protocol',
+    severity: 'priority',
+  }),
+);
+
 export function nameOf(place: Place): string {
   const steps = place.map((step) => (/^\d+$/.test(String(step)) ? `[${step}]` : `.${step}`));
   return steps.join('').replace(/^\./, '') || 'The file';
@@ -51,25 +65,27 @@ export function suggest(word: string, choices: readonly string[], otherwise = 'D
 
 function unknownKey(parent: Place, key: string, shape: Shape): Mistake {
   const keys = Object.keys(shape.properties ?? {});
-  const meant = nearest(key, keys);
+  const meant = [SYNONYMS.get(key.toLowerCase())].find((synonym) => keys.includes(synonym ?? '')) ?? nearest(key, keys);
   const shown = meant || /^[a-z_-]{1,24}$/i.test(key) ? ` "${key}"` : '';
   const message = `Unknown key${shown}${parent.length ? ` in ${nameOf(parent)}` : ''}.`;
   const place = [...parent, key];
-  const remedy = suggest(key, keys);
+  const remedy = suggest(meant ?? key, keys);
   return { code: 'unknown-key', place, inKey: true, message, remedy, meant: meant ? [...parent, meant] : undefined };
 }
 
 function complaint({ keyword, params }: SchemaViolation, shape: Shape, value: unknown): [string, string?] {
   if (shape.enum && (keyword === 'enum' || keyword === 'type')) {
-    return ['is not one of the allowed words', suggest(String(value), shape.enum)];
+    return ['is not one of the allowed words', `Use one of: ${shape.enum.join(', ')}.`];
   }
   if (keyword === 'type') {
     const types = [shape.type ?? []].flat().map((type) => TYPE_WORDS[type] ?? type);
-    const asList = admits(shape, 'array') && typeof value === 'string';
-    return [
-      `must be ${listed(types, 'or')}`,
-      asList ? 'Write it as [first, second], one item for each word.' : undefined,
+    const keys = Object.keys(shape.properties ?? {}).slice(0, 6);
+    const remedies = [
+      admits(shape, 'integer') && 'Write digits only.',
+      admits(shape, 'array') && typeof value === 'string' && 'Write it as [first, second], one item for each word.',
+      keys.length > 0 && `Give it keys such as ${listed(keys)}.`,
     ];
+    return [`must be ${listed(types, 'or')}`, remedies.find((remedy) => remedy !== false)];
   }
   if (keyword === 'format') {
     const isAmbiguous = /^\d\d?[./-]\d\d?[./-]\d+$/.test(String(value));
@@ -80,7 +96,12 @@ function complaint({ keyword, params }: SchemaViolation, shape: Shape, value: un
   if (keyword === 'maximum') return [`must be at most ${params.limit}`];
   if (keyword === 'uniqueItems') return ['lists the same item twice', 'Remove one.'];
   if (keyword.startsWith('min')) return ['is empty', 'Fill it in.'];
-  return ['is not well formed'];
+  return [
+    'is not well formed',
+    shape.pattern?.includes('.')
+      ? 'Use at most 64 letters, digits, dots, dashes and underscores.'
+      : 'Use letters, digits and underscores.',
+  ];
 }
 
 export function toMistake(violation: SchemaViolation, document: unknown, shapes: Shapes): Mistake | undefined {
@@ -106,7 +127,10 @@ export function toMistake(violation: SchemaViolation, document: unknown, shapes:
     return { code: 'missing-key', place: [...place, key], message: `${nameOf(place)} needs "${key}".`, remedy };
   }
   if (keyword === 'type' && shape.properties?.env && shape.properties.file && typeof value !== 'object') {
-    const message = `${nameOf(place)} holds a literal credential, and the scope is delivered to the customer.`;
+    const fault = String(value).startsWith('$')
+      ? 'names a variable as a shell would'
+      : 'holds a literal credential, and the scope is delivered to the customer';
+    const message = `${nameOf(place)} ${fault}.`;
     return { code: 'literal-credential', place, message, remedy: 'Write { env: VARIABLE } or { file: PATH }.' };
   }
   const [fault, remedy] = complaint(violation, shape, value);

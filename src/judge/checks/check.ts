@@ -48,21 +48,33 @@ export function errorWithStatus({ protocol, transport }: Setup, errorCode: numbe
   return { outcome: 'protocol-error', errorCode, ...(isStateless(protocol) && transport === 'http' ? { status } : {}) };
 }
 
-/** A check on the traffic of other cases. `faultsOf` gives undefined for an exchange with nothing to examine. */
+/** What is wrong with one exchange. Undefined if it has nothing to examine. */
+export type Faults = string[] | { unsettled: string } | undefined;
+
+const MOST_FAULTS = 10;
+
+/** A check on the traffic of other cases. */
 export function passive(
   expected: string,
   covers: (capture: RawCapture) => boolean,
-  faultsOf: (capture: RawCapture, traffic: RawCapture[]) => string[] | undefined,
+  faultsOf: (capture: RawCapture, traffic: RawCapture[]) => Faults,
+  advice = 'Run it together with cases that cause such traffic.',
 ): Script {
   const examine: NonNullable<Script['passive']>['examine'] = (traffic) => {
-    const examined = traffic.flatMap((capture) => {
-      const faults = faultsOf(capture, traffic);
-      return faults ? [faults.map((fault) => `${fault} (${capture.id})`)] : [];
-    });
-    if (examined.length === 0) return unknown('no-traffic', 'No exchange of this run had anything for it to examine.');
-    const faults = examined.flat();
-    const subject = counted(examined.length, 'exchange');
-    return verdictOn([compared(subject, expected, faults.join('; ') || 'no exception', faults.length === 0)]);
+    const examined = traffic
+      .map((capture) => ({ id: capture.id, faults: faultsOf(capture, traffic) }))
+      .filter(({ faults }) => faults);
+    if (examined.length === 0) return unknown('no-traffic', `This run had no exchange for it to examine. ${advice}`);
+    const faults = examined.flatMap(({ id, faults: own }) =>
+      Array.isArray(own) ? own.slice(0, MOST_FAULTS).map((fault) => `${fault} (${id})`) : [],
+    );
+    const [doubt] = examined.flatMap(({ id, faults: own }) =>
+      own && 'unsettled' in own ? `${own.unsettled} (${id})` : [],
+    );
+    const observed = faults.slice(0, MOST_FAULTS).join('; ') || (doubt ?? 'no exception');
+    return verdictOn([
+      compared(counted(examined.length, 'exchange'), expected, observed, faults.length ? false : doubt ? null : true),
+    ]);
   };
   return { steps: [], passive: { covers: (capture) => capture.sent && covers(capture), examine } };
 }

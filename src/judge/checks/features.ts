@@ -1,7 +1,7 @@
 /** Requirements on tools, prompts and resources. */
 import { messageOf } from '../../errors.js';
 import type { Comparison, RawCapture } from '../../formats/index.js';
-import { at, isObject, type Json, listAt, stringifyJson, textAt } from '../../json/exact.js';
+import { asText, at, isObject, type Json, listAt, stringifyJson, textAt } from '../../json/exact.js';
 import { schemaViolation } from '../../json/query.js';
 import { isToken, mirroredArguments } from '../../protocol/headers.js';
 import { methodOf, requestOf, resultIn } from '../../protocol/replies.js';
@@ -10,13 +10,13 @@ import { counted } from '../../words.js';
 import type { Answer } from '../answer.js';
 import type { Script } from '../script.js';
 import { compared, notApplicable } from '../verdict.js';
-import { type Check, passive, STATELESS } from './check.js';
+import { type Check, type Faults, passive, STATELESS } from './check.js';
 
 const toolsOf = (answer: Answer | undefined): Json[] => listAt(answer?.reply, 'result', 'tools');
 const nameOf = (tool: Json): string => stringifyJson(at(tool, 'name'));
 
 /** Lists the tools, and names those for which `isRight` does not hold. */
-function everyTool(expected: string, isRight: (tool: Json, tools: Json[]) => boolean): Script {
+function everyTool(expected: string, isRight: (tool: Json, usesOfName: number) => boolean): Script {
   return {
     steps: [{ operation: 'tools/list', expect: { match: [{ path: '$.result.tools', schema: { type: 'array' } }] } }],
     examineEarly: ([answer]) =>
@@ -25,23 +25,31 @@ function everyTool(expected: string, isRight: (tool: Json, tools: Json[]) => boo
         : undefined,
     examine: ([answer]): Comparison[] => {
       const tools = toolsOf(answer);
-      const wrong = tools.filter((tool) => !isRight(tool, tools)).map(nameOf);
+      const uses = new Map<string, number>();
+      for (const name of tools.map(nameOf)) uses.set(name, (uses.get(name) ?? 0) + 1);
+      const wrong = tools.filter((tool) => !isRight(tool, uses.get(nameOf(tool)) ?? 0)).map(nameOf);
       const observed = wrong.length ? `otherwise for ${wrong.join(', ')}` : 'no exception';
       return [compared(counted(tools.length, 'tool'), expected, observed, wrong.length === 0)];
     },
   };
 }
 
-function structuredOutputFaults(capture: RawCapture, traffic: RawCapture[]): string[] | undefined {
+const outputSchemas = new WeakMap<RawCapture[], Map<string | undefined, Json | undefined>>();
+
+function outputSchemasIn(traffic: RawCapture[]): Map<string | undefined, Json | undefined> {
+  const tools = (): Json[] => traffic.flatMap((listing) => listAt(resultIn(listing), 'tools'));
+  const schemas =
+    outputSchemas.get(traffic) ?? new Map(tools().map((tool) => [textAt(tool, 'name'), at(tool, 'outputSchema')]));
+  outputSchemas.set(traffic, schemas);
+  return schemas;
+}
+
+function structuredOutputFaults(capture: RawCapture, traffic: RawCapture[]): Faults {
   const result = resultIn(capture);
-  const name = methodOf(capture) === 'tools/call' && at(requestOf(capture.request.body), 'params', 'name');
+  const name = methodOf(capture) === 'tools/call' && textAt(requestOf(capture.request.body), 'params', 'name');
   const isFinal = (at(result, 'resultType') ?? 'complete') === 'complete' && at(result, 'task') === undefined;
   if (!name || result === undefined || at(result, 'isError') === true || !isFinal) return undefined;
-  const tools = traffic.flatMap((listing) => listAt(resultIn(listing), 'tools'));
-  const schema = at(
-    tools.findLast((tool) => at(tool, 'name') === name),
-    'outputSchema',
-  );
+  const schema = outputSchemasIn(traffic).get(name);
   if (!isObject(schema)) return undefined;
   const content = at(result, 'structuredContent');
   if (content === undefined) return [`no structuredContent from ${name}`];
@@ -49,8 +57,7 @@ function structuredOutputFaults(capture: RawCapture, traffic: RawCapture[]): str
     const violation = schemaViolation(schema, content);
     return violation ? [`a mismatch from ${name} ${violation}`] : [];
   } catch (error) {
-    // A schema that cannot be applied shows nothing either way.
-    return /Unresolved \$ref|double precision/.test(messageOf(error)) ? undefined : [`an unusable schema for ${name}`];
+    return { unsettled: `the schema of ${name} could not be applied, as ${messageOf(error).split('\n')[0]}` };
   }
 }
 
@@ -65,12 +72,12 @@ function countAnnotations(value: Json | undefined): number {
 function annotationFaults(tool: Json): string[] {
   const schema = at(tool, 'inputSchema');
   const mirrored = mirroredArguments(schema);
-  const names = new Set(mirrored.map(({ header }) => String(header).toLowerCase()));
+  const names = new Set(mirrored.map(({ header }) => asText(header).toLowerCase()));
   const faults = [
     countAnnotations(schema) > mirrored.length && 'an annotation outside plain properties',
     names.size < mirrored.length && 'a header name used twice',
     mirrored.some(({ header }) => !isToken(header)) && 'an invalid header name',
-    mirrored.some(({ type }) => !['string', 'integer', 'boolean'].includes(String(type))) &&
+    mirrored.some(({ type }) => !['string', 'integer', 'boolean'].includes(asText(type))) &&
       'an annotation on a type that cannot be mirrored',
   ];
   return faults.flatMap((fault) => (fault ? `${fault} in ${nameOf(tool)}` : []));
@@ -95,9 +102,9 @@ export const FEATURE_CHECKS: Check[] = [
     level: 'SHOULD',
     page: 'server/tools',
     script: () =>
-      everyTool('a unique name of 1 to 128 letters, digits, _, - or .', (tool, tools) => {
+      everyTool('a unique name of 1 to 128 letters, digits, _, - or .', (tool, uses) => {
         const name = textAt(tool, 'name') ?? '';
-        return /^[\w.-]{1,128}$/.test(name) && tools.find((other) => at(other, 'name') === name) === tool;
+        return /^[\w.-]{1,128}$/.test(name) && uses === 1;
       }),
   },
   {
@@ -146,6 +153,7 @@ export const FEATURE_CHECKS: Check[] = [
         'structuredContent that fits outputSchema',
         (capture) => ['tools/list', 'tools/call'].includes(methodOf(capture) ?? ''),
         structuredOutputFaults,
+        'Add a case that calls a tool with an output schema, and permit tools/list.',
       ),
   },
   {

@@ -1,5 +1,5 @@
 /** Requirements on the HTTP transports. */
-import { listAt, textAt } from '../../json/exact.js';
+import { asText, listAt, textAt } from '../../json/exact.js';
 import { headerOf, mediaTypeOf } from '../../protocol/headers.js';
 import { methodOf, readEvents } from '../../protocol/replies.js';
 import { isStateless, META } from '../../protocol/revisions.js';
@@ -88,7 +88,7 @@ export const HTTP_CHECKS: Check[] = [
       steps: [{ action: 'listen', anyAnswer: true }],
       examineOpening: ({ result, refusal }) =>
         refusal ??
-        (listAt(result, 'supportedVersions').some((version) => String(version) < STATELESS)
+        (listAt(result, 'supportedVersions').some((version) => asText(version) < STATELESS)
           ? notApplicable('outside-revision', 'The server also speaks a revision that has the GET stream.')
           : undefined),
       examine: ([answer]) => {

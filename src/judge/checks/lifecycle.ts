@@ -1,6 +1,6 @@
 /** Requirements on opening and closing. */
 import type { Comparison, Match } from '../../formats/index.js';
-import { at, listAt } from '../../json/exact.js';
+import { at, listAt, stringifyJson } from '../../json/exact.js';
 import { META } from '../../protocol/revisions.js';
 import { compareMatch } from '../matches.js';
 import type { Script } from '../script.js';
@@ -73,10 +73,14 @@ export const LIFECYCLE_CHECKS: Check[] = [
     until: LAST_WITH_HANDSHAKE,
     level: 'MUST',
     page: 'basic/utilities/ping',
-    script: () => {
-      const empty = { type: 'object', propertyNames: { const: '_meta' } };
-      return { steps: [{ operation: 'ping', expect: { match: [{ path: '$.result', schema: empty }] } }] };
-    },
+    script: () => ({
+      steps: [{ operation: 'ping' }],
+      examine: ([answer]) => {
+        const result = at(answer?.reply, 'result');
+        const isEmpty = Object.keys(result ?? {}).every((key) => key === '_meta');
+        return [compared('Result', 'empty', stringifyJson(result), isEmpty)];
+      },
+    }),
   },
   {
     name: 'capabilities-declared',

@@ -7,6 +7,8 @@ export interface Placed {
   top: number;
 }
 
+// Room for the headings that lead into a block that is kept whole.
+const HEADINGS_ABOVE = 130;
 const BOTTOM = PAGE.height - PAGE.bottom;
 
 /** For each strip, the height from its top to the next place where a page may end. */
@@ -28,8 +30,10 @@ export function paginate(strips: Strip[]): Placed[][] {
     top += strip.height;
   };
   for (const [index, strip] of strips.entries()) {
-    const needed = strips[index - 1]?.keepWithNext ? strip.height : Math.min(kept[index] ?? 0, MOST_KEPT);
-    if (page.length > 0 && (strip.newPage || (top + needed > BOTTOM && !strip.isGap))) {
+    const needed = strips[index - 1]?.keepWithNext
+      ? strip.height
+      : Math.min(kept[index] ?? 0, MOST_KEPT + HEADINGS_ABOVE);
+    if (page.length > 0 && (strip.newPage || top + needed > BOTTOM)) {
       page = [];
       pages.push(page);
       top = PAGE.top;
@@ -40,5 +44,5 @@ export function paginate(strips: Strip[]): Placed[][] {
     else if (page.length > 0)
       top += Math.max(0, strip.height - (strips[index - 1]?.isGap ? (strips[index - 1]?.height ?? 0) : 0));
   }
-  return pages;
+  return pages.filter(({ length }) => length > 0);
 }

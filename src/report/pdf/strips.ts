@@ -141,7 +141,7 @@ export class Typesetter {
       bookmark: level < 3 ? { level, title: text } : undefined,
     };
     const strips = lines.map((line, index) => ({ ...line, keepWithNext: true, ...(index ? {} : marks) }));
-    return [{ ...gap(before), newPage }, ...strips, gap(after, true)];
+    return [{ ...gap(before, true), newPage }, ...strips, gap(after, true)];
   }
 
   #item(blocks: Block[], marker: string, { x, width }: Column): Strip[] {

@@ -18,6 +18,7 @@ function remarksOn(standing: Standing, report: ReportFacts): string[] {
     varies(standing, report) && 'varying',
     standing.changed === 'rerun' && 'definition changed after it first ran',
     standing.changed === 'stale' && 'definition changed after it last ran',
+    standing.moved === true && 'path or identity changed after it last ran',
     standing.removed && 'removed from the scope after it ran',
   ];
   return remarks.filter((remark) => remark !== false);
@@ -30,7 +31,7 @@ export function outcomesSection(report: ReportFacts): Block[] {
     const columns = paths.slice(start, start + PATHS_IN_A_TABLE);
     const rows = byCase(report.ledger).map((standings): Text[] => [
       links('case', [standings[0].definition.id]),
-      standings[0].definition.title,
+      standings[0].judged.title,
       ...columns.map((path) => {
         const standing = standings.find((each) => each.path === path);
         if (!standing) return muted('no result');
@@ -133,7 +134,7 @@ function attemptRows(
 }
 
 function caseBlocks(standings: [Standing, ...Standing[]], report: ReportFacts): Block[] {
-  const { definition } = standings[0];
+  const definition = standings[0].judged;
   const { id, title, category, source, identity, prerequisite, evidence, limits } = definition;
   const rows = standings.flatMap(({ path, results, leading }) =>
     (results.length ? results : [leading]).flatMap((result) => attemptRows(path, result)),
@@ -155,7 +156,7 @@ function caseBlocks(standings: [Standing, ...Standing[]], report: ReportFacts): 
       ...whatIsSent(definition, report),
       ['Evidence required', stated(evidence, written?.evidence)],
       ['Stop limit', isScripted(definition) && `${limits.timeoutMs} ms; ${counted(limits.attempts, 'attempt')}`],
-      ['Note', remarks.length > 0 && `${remarks.join('; ')}. Each run keeps the definition that it used.`],
+      ['Note', remarks.length > 0 && `${remarks.join('; ')}. It is shown as it last ran; each run keeps its own copy.`],
     ]),
     table(['Path', 'Time (UTC)', 'Status', 'Reason and evidence'], [0.9, 1.5, 1.3, 3.4], rows),
   ];

@@ -1,4 +1,4 @@
-import type { Capture, Finding } from '../../formats/index.js';
+import type { Capture, Finding, Headers } from '../../formats/index.js';
 import { stringifyJson, tryParseJson } from '../../json/exact.js';
 import { lastReply } from '../../protocol/replies.js';
 import type { RunResult } from '../../store/ledger.js';
@@ -9,7 +9,14 @@ import { comparisonTable, evidenceLinks } from './cases.js';
 import { stateOf } from './retest.js';
 import { byPriority } from './summary.js';
 
-const EXCERPT_LENGTH = 900;
+const EXCERPT_LENGTH = 1200;
+
+const ROUTINE_HEADER =
+  /^(host|user-agent|accept|content-length|connection|keep-alive|date|transfer-encoding|cache-control|x-powered-by|access-control-.*|etag|vary)$/i;
+
+function headerLines(headers: Headers = []): string[] {
+  return headers.filter(([name]) => !ROUTINE_HEADER.test(name)).map(([name, value]) => `${name}: ${value}`);
+}
 
 function excerptOf(lead: string[], body: string): { text: string; isShortened: boolean } {
   const value = tryParseJson(body);
@@ -23,14 +30,22 @@ function exchangeBlocks(capture: Capture, { index }: ReportFacts): Block[] {
   const reply = lastReply([capture]);
   const status = response?.status === undefined ? '' : `HTTP ${response.status}`;
   const parts = [
-    excerptOf([request.url ? `${request.method} ${request.url}` : ''], request.body),
-    excerptOf([status, error?.message ?? ''], reply ? stringifyJson(reply) : (stream ?? response?.body ?? '')),
+    excerptOf([request.url ? `${request.method} ${request.url}` : '', ...headerLines(request.headers)], request.body),
+    excerptOf(
+      [status, ...headerLines(response?.headers), error?.message ?? ''],
+      reply ? stringifyJson(reply) : (stream ?? response?.body ?? ''),
+    ),
   ].filter(({ text }) => text);
   const file = index.evidence.find((entry) => entry.id === id)?.file;
-  const extent = parts.some(({ isShortened }) => isShortened) ? 'Shortened, and without headers' : 'Without headers';
+  const extent = [
+    parts.some(({ isShortened }) => isShortened) && 'Shortened. ',
+    request.headers && 'Routine headers are left out. ',
+  ]
+    .filter(Boolean)
+    .join('');
   return [
     ...parts.map(({ text }): Block => ({ kind: 'code', text })),
-    note(['Request and response of ', ...links('evidence', [id]), `. ${extent}; the whole capture is ${file}.`]),
+    note(['Request and response of ', ...links('evidence', [id]), `. ${extent}The whole capture is ${file}.`]),
   ];
 }
 
@@ -61,7 +76,7 @@ function findingBlocks(finding: Finding, report: ReportFacts): Block[] {
     heading(2, `${id}  ${title}`, anchors.finding(id)),
     facts([
       ['Priority', bold(capitalised(priority))],
-      ['Re-test', state && bold(state)],
+      ['State', state && bold(state)],
       ['Cases', links('case', cases)],
       [
         'Evidence',

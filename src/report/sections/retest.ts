@@ -4,7 +4,11 @@ import { listed } from '../../words.js';
 import { links, type ReportFacts, statusSpan } from '../facts.js';
 import { type Block, bold, facts, heading, muted, note, type Text, table } from '../model.js';
 
-const EXCESSES = { late: 'a late re-test', further: 'a further re-test', 'changed-endpoint': 'a changed endpoint' };
+const EXCESSES = {
+  late: 'a late re-test',
+  further: 'a further re-test',
+  'changed-endpoint': 'a changed endpoint or sign-in',
+};
 
 /** The last delivery before the latest re-test. */
 export function baselineOf({ runs, earlier }: ReportFacts): EvidenceIndex | undefined {
@@ -19,17 +23,39 @@ function wasRepeated(baseline: EvidenceIndex, { leading }: Standing): boolean {
   return Number(leading.run) > baseline.runs.length;
 }
 
+/** A passive check also passes if the exchange that it faulted did not come about this time. */
+function causesWereSettled({ definition, path, results, leading }: Standing, { runs, ledger }: ReportFacts): boolean {
+  const failure = results.findLast(({ status }) => status === 'FAIL');
+  const blamed =
+    failure?.attempts.at(-1)?.comparisons.flatMap(({ observed }) => observed.match(/E-\d+-\d+/g) ?? []) ?? [];
+  const captures =
+    runs[Number(failure?.run) - 1]?.captures.filter(({ id, role }) => blamed.includes(id) && role !== 'opening') ?? [];
+  return ledger
+    .filter(
+      (other) =>
+        other.path === path &&
+        other.definition.id !== definition.id &&
+        captures.some((capture) => capture.case === other.definition.id),
+    )
+    .every((other) => other.leading.run === leading.run && ['PASS', 'FAIL'].includes(other.leading.status));
+}
+
 /** From the results alone. Nothing in the review can resolve a finding. */
 export function stateOf(finding: Finding, report: ReportFacts): string | undefined {
   const baseline = baselineOf(report);
-  if (!baseline) return undefined;
+  const failed = report.ledger.filter(
+    ({ definition, results }) =>
+      finding.cases.includes(definition.id) && results.some(({ status }) => status === 'FAIL'),
+  );
+  if (!baseline)
+    return failed.length && failed.every(({ leading }) => leading.status === 'PASS') ? 'Passed later' : undefined;
   if (!baseline.findings.some(({ id }) => id === finding.id)) return 'New';
-  const statuses = report.ledger
-    .filter(
-      ({ definition, results }) =>
-        finding.cases.includes(definition.id) && results.some(({ status }) => status === 'FAIL'),
-    )
-    .map((standing) => (wasRepeated(baseline, standing) ? standing.leading.status : 'UNKNOWN'));
+  const statuses = failed.map((standing) => {
+    const { status } = standing.leading;
+    return wasRepeated(baseline, standing) && (status !== 'PASS' || causesWereSettled(standing, report))
+      ? status
+      : 'UNKNOWN';
+  });
   if (statuses.length && statuses.every((status) => status === 'PASS')) return 'Resolved';
   if (!statuses.includes('FAIL')) return 'Undetermined';
   return statuses.includes('PASS') ? 'Partly resolved' : 'Unresolved';

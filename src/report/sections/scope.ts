@@ -1,7 +1,7 @@
 import type { Halt, PathConditions, Run } from '../../formats/index.js';
 import { addCost, toPermission } from '../../scope/permissions.js';
 import { termsOf } from '../../scope/plan.js';
-import { counted } from '../../words.js';
+import { counted, shortened } from '../../words.js';
 import { type ReportFacts, timeOf } from '../facts.js';
 import { type Block, bold, code, facts, heading, joined, muted, note, type Text, table } from '../model.js';
 
@@ -11,12 +11,12 @@ const TRANSPORTS = { http: 'Streamable HTTP', sse: 'HTTP+SSE', stdio: 'stdio' };
 function haltRow(halt: Halt): Text[] {
   const detail =
     halt.kind === 'stop'
-      ? `${halt.reason} To be told: ${halt.contact}.`
+      ? `${halt.reason}\nTo be told: ${halt.contact}.`
       : `Agreed by ${halt.agreedBy} (${halt.reference}).`;
   return [timeOf(halt.at), bold(halt.kind === 'stop' ? 'Stopped' : 'Resumed'), detail];
 }
 
-export function scopeSection({ scope, runs, halts }: ReportFacts): Block[] {
+export function scopeSection({ scope, runs, halts, amendments }: ReportFacts): Block[] {
   const { authorization, target, sources = [], recipients = [] } = scope;
   const { limits = {}, stopOn = [], exclusions = [], endpoints = [] } = authorization;
   const terms = termsOf(scope);
@@ -54,9 +54,9 @@ export function scopeSection({ scope, runs, halts }: ReportFacts): Block[] {
       ['Foreign credentials', authorization.onForeignCredential === 'redact' && 'Redacted; they do not stop testing'],
       ['Excluded', exclusions.length > 0 && [exclusions.join('; '), NOT_ENFORCED]],
       [
-        'Encryption keys',
-        recipients.some(({ ageKey }) => ageKey) && [
-          'Given for the recipients; the delivery is not encrypted',
+        'Recipients',
+        recipients.length > 0 && [
+          recipients.map(({ name, ageKey }) => (ageKey ? `${name}, whose key was not used` : name)).join('; '),
           NOT_ENFORCED,
         ],
       ],
@@ -68,6 +68,22 @@ export function scopeSection({ scope, runs, halts }: ReportFacts): Block[] {
     heading(2, 'Permitted operations'),
     table(['Operation', 'Effect', 'Permitted by'], [3, 1.4, 2], operations),
     note("Beyond these, only the revision's own opening, cancelling and closing, and any sign-in, could be sent."),
+    ...(amendments.length
+      ? [
+          heading(2, 'Amendments'),
+          note('The scope is shown above as it stands now. These parts were different for earlier runs.'),
+          table(
+            ['After run', 'Key', 'Was', 'Became'],
+            [0.8, 1.9, 2.2, 2.2],
+            amendments.map(({ run, key, before, now }) => [
+              run,
+              key,
+              code(shortened(before, 1500)),
+              code(shortened(now, 1500)),
+            ]),
+          ),
+        ]
+      : []),
     ...(halts.length
       ? [
           heading(2, 'Stops and resumptions'),
@@ -87,7 +103,9 @@ function pathFacts(path: PathConditions): Block[] {
   const identities = path.identities.map(
     ({ identity, signIn, permissions }): Text =>
       signIn === 'none'
-        ? 'Not signed in'
+        ? path.identities.length > 1
+          ? 'Other cases do not sign in'
+          : 'No case signs in'
         : [
             `${identity}, by ${signIn}. Permissions: ${permissions}`,
             ...(permissions === 'unknown' ? [] : [NOT_ENFORCED]),
@@ -98,8 +116,8 @@ function pathFacts(path: PathConditions): Block[] {
     facts([
       ['Endpoint', code(path.endpoint)],
       ['Transport', `${TRANSPORTS[path.transport]}${path.proxy ? `, through the proxy ${path.proxy}` : ''}`],
-      ['Revision', `${path.revision} chosen; ${path.agreedRevision} agreed`],
-      ['Server reports', `${path.serverName}, version ${path.serverVersion}`],
+      ['Revision', `Chosen: ${path.revision}. Agreed: ${path.agreedRevision}`],
+      ['Server reports', `Name: ${path.serverName}. Version: ${path.serverVersion}`],
       ['Client', path.client],
       ['Identities', joined(identities, '\n')],
     ]),

@@ -4,7 +4,7 @@ import { counted } from '../../words.js';
 import { byCase, capitalised, links, type ReportFacts, statusSpan } from '../facts.js';
 import { markdown, wording } from '../markdown.js';
 import { type Block, bold, heading, muted, note, paragraph, type Text, table } from '../model.js';
-import { baselineOf, stateOf } from './retest.js';
+import { stateOf } from './retest.js';
 
 const PRIORITIES = ['critical', 'high', 'medium', 'low', 'note', undefined];
 const DECISIONS = { ready: 'Ready', conditional: 'Ready on conditions', 'not-ready': 'Not ready' };
@@ -31,8 +31,8 @@ function findingsTable(report: ReportFacts): Block {
     links('case', finding.cases),
     bold(stateOf(finding, report) ?? ''),
   ]);
-  return baselineOf(report)
-    ? table(['ID', 'Finding', 'Priority', 'Cases', 'Re-test'], [0.7, 3.6, 0.9, 1, 1.2], rows)
+  return findings.some((finding) => stateOf(finding, report))
+    ? table(['ID', 'Finding', 'Priority', 'Cases', 'State'], [0.7, 3.6, 0.9, 1, 1.2], rows)
     : table(['ID', 'Finding', 'Priority', 'Cases'], [0.7, 4.8, 0.9, 1], rows);
 }
 

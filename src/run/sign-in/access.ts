@@ -52,15 +52,15 @@ export class Access {
   /** May sign in first. */
   async credentials(turn: Turn, token?: Step['token']): Promise<Credentials[]> {
     if (token === 'none') return this.#ofPath;
-    if (token === 'invalid') return this.#with(`evpack-invalid-${randomBytes(16).toString('hex')}`);
+    if (token === 'invalid') return this.#with(`evpack-invalid-${randomBytes(16).toString('hex')}`, []);
     if (turn.role === 'closing' || turn.role === 'cancel') return this.#with(this.oauth?.held);
     return this.#with(await (token === 'expired' ? this.oauth?.expired(turn) : this.oauth?.current(turn)));
   }
 
-  #with(token: string | undefined): Credentials[] {
+  #with(token: string | undefined, others = this.#ofIdentity): Credentials[] {
     const bearer: Credentials[] = token
       ? [{ origin: this.#origin, headers: [['Authorization', `Bearer ${token}`]], query: {} }]
       : [];
-    return [...this.#ofPath, ...this.#ofIdentity, ...bearer];
+    return [...this.#ofPath, ...others, ...bearer];
   }
 }

@@ -59,7 +59,7 @@ function* commandRules(place: Place, command: string[]): Mistakes {
   }
 }
 
-function* pathRules(place: Place, path: Path): Mistakes {
+function* transportRules(place: Place, path: Path): Mistakes {
   const { transport, protocol } = path;
   if (!transport) return;
   const [needed, ...foreign] =
@@ -77,6 +77,10 @@ function* pathRules(place: Place, path: Path): Mistakes {
   if (path.discover !== undefined && protocol < '2026-07-28') {
     yield invalid([...place, 'discover'], `Revision ${protocol} has no server/discover.`, 'Remove it.');
   }
+}
+
+function* pathRules(place: Place, path: Path): Mistakes {
+  yield* transportRules(place, path);
   const url = httpUrlOf(path.url);
   if (path.url !== undefined && !url) {
     yield invalid(

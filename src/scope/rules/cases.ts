@@ -14,7 +14,7 @@ import { listed } from '../../words.js';
 import type { Place } from '../../yaml/shape.js';
 import { nearest, suggest } from '../../yaml/violations.js';
 import { isHousekeeping, permissionFor, toPermission } from '../permissions.js';
-import { pathsOf } from '../plan.js';
+import { isPassive, pathsOf } from '../plan.js';
 import { intentOfStep } from '../preview.js';
 import { settingRules } from './access.js';
 import { operationForm } from './authorization.js';
@@ -194,10 +194,20 @@ function* identityRules(place: Place, identity: Identity | undefined, paths: Pat
 
 export function* caseRules(scope: Scope): Mistakes {
   const identityOf = (id: string | undefined): Identity | undefined => scope.identities?.find((each) => each.id === id);
+  const passiveChecks = new Set(scope.cases.filter((each) => isPassive(each, scope)).map(({ id }) => id));
   for (const [index, definition] of scope.cases.entries()) {
     const place = ['cases', index];
     const context = { scope, definition, paths: pathsOf(definition, scope), identity: identityOf(definition.identity) };
     yield* formRules(place, context);
+    for (const [position, id] of (definition.after ?? []).entries()) {
+      const earlier = passiveChecks.has(id) && !passiveChecks.has(definition.id);
+      if (earlier)
+        yield invalid(
+          [...place, 'after', position],
+          `${id} is a passive check, which runs last to see all traffic.`,
+          'Remove it.',
+        );
+    }
     if (definition.blocked !== undefined) yield* noEffect(place, definition, ['notApplicable'], 'beside "blocked"');
     // A case that is never sent may wait for a permission or an account.
     if (definition.blocked !== undefined || definition.notApplicable !== undefined || !isScripted(definition)) continue;

@@ -117,7 +117,11 @@ async function checkContainer(bag: Bag): Promise<boolean> {
 
 async function readManifest(bag: Bag, manifest: string): Promise<boolean> {
   if (!bag.entries.has(manifest))
-    return bag.report('missing-file', manifest, 'Without it, the pack cannot be checked.');
+    return bag.report(
+      'missing-file',
+      manifest,
+      'Without it nothing can be checked. Is this the ZIP, or the folder that it unpacks to?',
+    );
   const text = await bag.text(manifest);
   if (text === undefined) return false;
   // Being strict about the form leaves no byte of a manifest that could change unnoticed.
@@ -169,6 +173,13 @@ async function checkPrevious(bag: Bag, previous: Bag): Promise<void> {
   for (const { file, message } of previous.problems)
     bag.report('previous-damaged', file, `In the earlier pack: ${message}`);
   if (previous.problems.length) return;
+  if (Number(previous.delivery) >= Number(bag.delivery)) {
+    return void bag.report(
+      'not-a-successor',
+      '.',
+      `This is delivery ${bag.delivery}, and the "earlier" pack is ${previous.delivery}.`,
+    );
+  }
   const kept = historyOf(previous.delivery).tagManifest;
   if (bag.hashes.get(kept) !== previous.hashes.get(TAG_MANIFEST)) {
     bag.report('not-a-successor', kept, `This pack does not hold the manifests of that delivery ${previous.delivery}.`);

@@ -1,0 +1,104 @@
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, evpack, program, ROOT } from './support/cli.js';
+import { capturesOf, readJson, recordOf, scratch } from './support/engagement.js';
+import { readPdf } from './support/pdf.js';
+import { listen } from './support/servers.js';
+import { unzipped } from './support/zip.js';
+
+/** Runs the README's commands for a sample, in a copy, on a free port. */
+async function followReadme(sample, now) {
+  const home = scratch();
+  const dir = join(home, 'engagements', sample);
+  cpSync(`${ROOT}engagements/${sample}`, dir, {
+    recursive: true,
+    filter: (path) => !/\/(runs|deliveries|draft|halts)$/.test(path),
+  });
+  symlinkSync(`${ROOT}node_modules`, join(home, 'node_modules'));
+  const probe = createServer();
+  const port = await listen(probe);
+  probe.close();
+  writeFileSync(join(dir, 'scope.yaml'), readFileSync(join(dir, 'scope.yaml'), 'utf8').replace(/:893\d/, `:${port}`));
+  const [commands] = [...readFileSync(`${ROOT}README.md`, 'utf8').matchAll(/```sh\n(.*?)```/gs)]
+    .map(([, text]) => text)
+    .filter((text) => text.includes(`engagements/${sample}`));
+  const preamble = `set -e; trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
+npx() { shift; node --import "${ROOT}test/support/clock.mjs" "${CLI}" "$@"; }
+sleep() { for _ in $(seq 300); do (: </dev/tcp/127.0.0.1/${port}) 2>/dev/null && return; command sleep 0.1; done; false; }\n`;
+  const { stdout } = await program('bash', ['-c', preamble + commands], {
+    cwd: home,
+    env: { PATH: process.env.PATH, PORT: port, TEST_NOW: now },
+  });
+  const failures = (run) => {
+    const { cases, results } = recordOf(dir, run);
+    const failed = results.filter(({ status }) => !['PASS', 'NOT_APPLICABLE'].includes(status));
+    return failed.map((result) => `${result.status} ${cases.find(({ id }) => id === result.case).check}`);
+  };
+  return { dir, stdout, failures };
+}
+
+test('the reference server over stdio goes to a verified second delivery, decades from now', async () => {
+  const { stdout, failures } = await followReadme('everything-stdio', '2071-01-01T00:00:00Z');
+  expect(stdout).toMatch(/Delivery 002[\s\S]*All \d+ files match/);
+  expect([failures('001'), failures('002')]).toEqual([['FAIL unknown-resource'], ['FAIL unknown-resource']]);
+});
+
+test('the server on the v2 SDK goes to a verified second delivery, with its finding resolved', async () => {
+  const { dir, stdout, failures } = await followReadme('notes-http', '2031-01-01T00:00:00Z');
+  expect(stdout).toMatch(/Delivery 002[\s\S]*All \d+ files match/);
+  expect([failures('001'), failures('002')]).toEqual([['FAIL origin-refused'], []]);
+  expect(recordOf(dir, '002').conditions.paths[0]).toMatchObject({
+    agreedRevision: '2026-07-28',
+    serverVersion: '1.0.1',
+  });
+  expect((await readPdf(join(dir, 'deliveries/002/notes-http-002.pdf'))).text).toMatch(
+    /Resolved.*Origin: https:\/\/foreign.invalid/,
+  );
+});
+
+test('the reference server over HTTP shows its four real deviations', async () => {
+  const { stdout, failures } = await followReadme('everything-http', '2031-01-01T00:00:00Z');
+  expect(stdout).toContain('Delivery 001');
+  expect(failures('001')).toEqual([
+    'FAIL invalid-cursor',
+    'FAIL unknown-resource',
+    'FAIL origin-refused',
+    'FAIL session-ended',
+  ]);
+});
+
+test('the demo does the whole job, and the commands that it prints work', async () => {
+  const cwd = join(scratch(), "the tester's földer");
+  mkdirSync(cwd);
+  const { code, stdout } = await evpack(['demo', 'my demo'], { cwd });
+  expect(code).toBe(0);
+  const dir = join(cwd, 'my demo');
+  expect(recordOf(dir).results.map(({ status }) => status)).toEqual([
+    'PASS',
+    'PASS',
+    'PASS',
+    'PASS',
+    'FAIL',
+    'BLOCKED',
+  ]);
+  expect(capturesOf(dir).map(({ response }) => response.status)).toEqual([200, 200, 200, 401, 500]);
+  const files = await unzipped(join(dir, 'deliveries/001/demo-reader-001.zip'));
+  expect([...files.keys()].filter((name) => name.includes('/captures/'))).toHaveLength(5);
+  const { text } = await readPdf(join(dir, 'deliveries/001/demo-reader-001.pdf'));
+  for (const words of [text, String(files.get('README.txt')).replaceAll('\n', ' ')]) {
+    expect(words).toMatch(/is a simulation.*not a customer engagement.*not a conformant MCP server/i);
+  }
+
+  const printed = (output) => output.match(/^ {2}node .*/gm);
+  const shell = async (line) => (await program('sh', ['-c', line], { cwd })).stdout;
+  const [verify, retest] = printed(stdout);
+  expect(await shell(verify)).toContain('files match');
+  expect(await shell(printed(await shell(retest))[0])).toContain('holds the earlier pack unchanged');
+  expect(readJson(dir, 'deliveries/002/index.json').results.map(({ status }) => status)).toEqual([
+    ...Array(5).fill('PASS'),
+    'BLOCKED',
+  ]);
+  expect((await evpack(['demo', 'my demo'], { cwd })).code).toBe(2);
+});
