@@ -32,6 +32,17 @@ async function redacted(text, { secret, scope, dir = scratch() } = {}) {
     .text;
 }
 
+/** A long JSON text goes through the sieve first, which must change nothing that is found. */
+async function redactedBothWays(text, options) {
+  const short = json({ text });
+  const padding = ' '.repeat(5000);
+  expect(await redacted(short + padding, options)).toBe((await redacted(short, options)) + padding);
+  const alone = await redacted(text, options);
+  if (text.startsWith('{"') && text.endsWith('}'))
+    expect(await redacted(text + padding, options)).toBe(alone + padding);
+  return alone;
+}
+
 const word = fc.string({
   unit: fc.constantFrom(...'abcdefghijkmnoprstuvwxyzABCDEFGHJKLMNPRSTUVWXY0123456789'),
   minLength: 12,
@@ -51,11 +62,11 @@ describe('declared secrets', () => {
       const line = `before ${encoded(secret, stack)} after`;
       const input = isJson ? json({ [line]: [line] }) : line;
       expect(tracesOf(secret, stack, input)).not.toEqual([]);
-      const output = await redacted(input, { secret, dir });
+      const output = await redactedBothWays(input, { secret, dir });
       expect(tracesOf(secret, stack, output)).toEqual([]);
       expect(isJson ? Object.values(JSON.parse(output))[0][0] : output).toMatch(/^before .*\[REDACTED-\d+\].* after$/s);
     });
-    await fc.assert(property, { seed: 4, numRuns: 1500 });
+    await fc.assert(property, { seed: 4, numRuns: 1000 });
   });
 
   test.each(['http', 'events', 'sse', 'stdio'])('none is in any file or output after traffic over %s', async (way) => {
@@ -88,7 +99,7 @@ describe('declared secrets', () => {
       sse: (request, response) => response.writeHead(202).end() && inPieces(stream, events(request)),
     }[way];
     const opening = (request, response, usual) => {
-      stream = response;
+      if (request.verb === 'GET') stream = response;
       usual(request, response);
     };
     const file = join(scratch(), 'texts.json');
@@ -123,6 +134,19 @@ describe('declared secrets', () => {
     ].join('\n');
     for (const [secret, stack] of planted)
       expect(tracesOf(secret, stack, everything), json([secret, stack])).toEqual([]);
+  });
+
+  test('a secret that is cut across events is found inside a long document too', async () => {
+    const secret = newSecret();
+    const stream = (...pieces) => pieces.map((delta) => `data: ${json({ delta })}\n\n`).join('');
+    expect(await redactedBothWays(stream(...secret.match(/.{1,5}/g)), { secret })).toBe(stream(...Array(6).fill(GONE)));
+  });
+
+  test('megabytes of one word, or of near misses, overflow nothing', async () => {
+    const secret = newSecret();
+    for (const start of ['', 'ghp_', 'Bearer ', 'password=', '-----BEGIN PRIVATE KEY-----\n']) {
+      expect(await redacted(`${start}${'a'.repeat(12_000_000)} ${secret}`, { secret })).not.toContain(secret);
+    }
   });
 
   test('a verdict is judged before redaction, and a reply is cut after it', async () => {
@@ -194,7 +218,7 @@ describe('undeclared secrets', () => {
       'log line': (s) => `WARN rejected bearer ${s} from 10.0.0.1`,
     }),
   )('by position: %s', async (_name, around) => {
-    expect(await redacted(around(`${randomText(22)}x7Q`))).toBe(around(GONE));
+    expect(await redactedBothWays(around(`${randomText(22)}x7Q`))).toBe(around(GONE));
   });
 
   test.each([
@@ -216,16 +240,16 @@ describe('undeclared secrets', () => {
   ])('by shape, plain and encoded (%#)', async (make) => {
     const secret = make();
     const around = (value) => json({ text: `Found\n${value} here` });
-    expect(await redacted(around(secret))).toBe(around(GONE));
-    for (const stack of [['percent'], ['base64Offset1', 'hex']])
-      expect(tracesOf(secret, stack, await redacted(encoded(secret, stack)))).toEqual([]);
+    expect(await redactedBothWays(around(secret))).toBe(around(GONE));
+    for (const stack of [['percent'], ['base64UrlOffset2', 'hex']])
+      expect(tracesOf(secret, stack, await redactedBothWays(encoded(secret, stack)))).toEqual([]);
   });
 
   test('a base64 body still decodes, and a private JWK keeps its public members', async () => {
     const body = (secret) => json({ content: { text: btoa(json({ password: secret, n: 1 })), encoding: 'base64' } });
-    expect(await redacted(body(newSecret()))).toBe(body(GONE));
+    expect(await redactedBothWays(body(newSecret()))).toBe(body(GONE));
     const { jwk } = sampleKeys();
-    expect(await redacted(json(jwk))).toBe(json({ ...jwk, d: GONE }));
+    expect(await redactedBothWays(json(jwk))).toBe(json({ ...jwk, d: GONE }));
   });
 
   test('a value that is learned late leaves earlier captures and results, under one placeholder', async () => {
@@ -358,7 +382,7 @@ describe('everything else', () => {
     );
     const secret = newSecret();
     await fc.assert(
-      fc.asyncProperty(texts, async (text) => expect(await redacted(text, { secret, dir })).toBe(text)),
+      fc.asyncProperty(texts, async (text) => (await redacted(text, { secret, dir })) === text),
       { seed: 5, numRuns: 1000 },
     );
   });

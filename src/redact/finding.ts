@@ -68,3 +68,8 @@ export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   }
   return matches;
 }
+
+/** V8 overflows its stack on `[a]{9,}` over megabytes, and not on `[a]{9}[a]*`. */
+export function withoutCounting(source: string): string {
+  return source.replace(/(\[[^\]]+\]|\\[wd])\{(\d+),\}/g, '$1{$2}$1*');
+}

@@ -1,4 +1,5 @@
-/** Visits the strings and numbers of valid JSON by their offsets, so that nothing else has to be rewritten. */
+/** Visits the strings and numbers of JSON by their offsets, so that nothing else has to be rewritten. */
+import type { Marks } from './sieve.js';
 
 export interface Token {
   /** Inside the quotes, for a string. */
@@ -14,81 +15,126 @@ export interface Scalar extends Token {
 }
 
 export interface Container {
-  parent?: Container;
-  /** Its key or index in the parent. */
-  key: string | number;
-  isArray: boolean;
+  /** The keys and indexes that lead to it; only the last 200 of a longer way. */
+  keys: (string | number)[];
   scalars: Scalar[];
+  /** An object's own keys. */
+  names: Token[];
 }
 
-export interface JsonVisitor {
-  onKey(token: Token): void;
-  /** Called when it closes, since a value's meaning may hang on a later sibling. */
-  onContainer(container: Container): void;
+interface Frame {
+  isArray: boolean;
+  /** Where its members begin in the list of open ones. */
+  base: number;
+  /** The offset of the latest key in an object, or the latest index in an array. */
+  position: number;
+  hasMarkedKey: boolean;
+  isWanted: boolean;
 }
 
-const NUMBER = /[-+.\deE]+/y;
-
-export function isJsonDocument(text: string): boolean {
-  if (!/^\s*[{[]/.test(text) || !/[}\]]/.test(text.trimEnd().slice(-1))) return false;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-export function keysTo(container: Container): (string | number)[] {
-  const keys: (string | number)[] = [];
-  for (let current = container; current.parent; current = current.parent) keys.push(current.key);
-  return keys.reverse();
-}
+const BARE = /-?\d[-+.\deE]*|true|false|null/y;
+const ESCAPE = /\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])/g;
+const [QUOTE, BACKSLASH, COMMA, COLON] = [0x22, 0x5c, 0x2c, 0x3a];
+const MAX_KEYS = 200;
 
 function closingQuote(text: string, from: number): number {
-  for (let quote = text.indexOf('"', from); ; quote = text.indexOf('"', quote + 1)) {
-    let backslashes = 0;
-    while (text[quote - 1 - backslashes] === '\\') backslashes++;
-    if (backslashes % 2 === 0) return quote;
+  for (let quote = text.indexOf('"', from); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let before = quote - 1;
+    while (text.charCodeAt(before) === BACKSLASH) before--;
+    if ((quote - before) % 2 === 1) return quote;
+  }
+  return -1;
+}
+
+function decoded(raw: string): string {
+  try {
+    return raw.includes('\\') ? JSON.parse(`"${raw}"`) : raw;
+  } catch {
+    // A raw control character or a stray backslash is no reason to stop looking.
+    return raw.replace(ESCAPE, (sequence) => JSON.parse(`"${sequence}"`));
   }
 }
 
-/** A loop, not recursion: a hostile reply can nest without limit. */
-export function walkJson(text: string, visitor: JsonVisitor): void {
-  let container: Container | undefined;
-  let key: string | number = 0;
-  let expectsKey = false;
+function tokenAt(text: string, start: number, end = closingQuote(text, start)): Token {
+  return { start, end, text: decoded(text.slice(start, end)), isNumber: text.charCodeAt(start - 1) !== QUOTE };
+}
+
+/** `members` holds three numbers for each: its key's offset or its index, and its value's start and end, or -1. */
+function containerOf(text: string, frames: Frame[], members: number[], count: number): Container {
+  const { isArray, base } = frames.at(-1) as Frame;
+  const outer = frames.slice(-MAX_KEYS - 1, -1);
+  const container: Container = {
+    keys: outer.map((frame) => (frame.isArray ? frame.position : tokenAt(text, frame.position).text)),
+    scalars: [],
+    names: [],
+  };
+  for (let index = base; index < count; index += 3) {
+    const [position = 0, start = -1, end] = [members[index], members[index + 1], members[index + 2]];
+    const name = isArray ? undefined : tokenAt(text, position);
+    if (name) container.names.push(name);
+    if (start >= 0) container.scalars.push({ ...tokenAt(text, start, end), key: name?.text ?? position });
+  }
+  return container;
+}
+
+/**
+ * Calls back as each object or array closes, since a value's meaning may hang on a later sibling. Those without a mark
+ * in them, or on the two keys above them, are passed over. False if the text turns out not to be JSON.
+ * It is a loop, as a hostile reply can nest without limit.
+ */
+export function walkJson(text: string, isMarked: Marks, onContainer: (container: Container) => void): boolean {
+  const frames: Frame[] = [];
+  const members: number[] = [];
+  let count = 0;
+  let frame: Frame | undefined;
+  let due: 'key' | 'colon' | 'value' | 'comma' = 'value';
+  const addMember = (open: Frame, start: number, end: number): void => {
+    members[count++] = open.position;
+    members[count++] = start;
+    members[count++] = end;
+    open.isWanted ||= start >= 0 && isMarked(start, end);
+  };
   for (let index = 0; index < text.length; index++) {
-    const character = text.charAt(index);
-    if (character <= ' ') continue;
-    if (character === '"') {
+    const unit = text.charCodeAt(index);
+    if (unit <= 0x20) continue;
+    if ((unit | 0x20) === 0x7b && due === 'value') {
+      if (frame) addMember(frame, -1, -1);
+      const isWanted = frame !== undefined && (frame.hasMarkedKey || frames[frames.length - 2]?.hasMarkedKey === true);
+      frame = { isArray: unit === 0x5b, base: count, position: 0, hasMarkedKey: false, isWanted };
+      frames.push(frame);
+      due = frame.isArray ? 'value' : 'key';
+    } else if (!frame) return false;
+    else if (unit === QUOTE && (due === 'key' || due === 'value')) {
       const start = index + 1;
       index = closingQuote(text, start);
-      const raw = text.slice(start, index);
-      const decoded: string = raw.includes('\\') ? JSON.parse(text.slice(start - 1, index + 1)) : raw;
-      const token = { start, end: index, text: decoded, isNumber: false, key };
-      if (expectsKey) {
-        visitor.onKey(token);
-        key = decoded;
-      } else container?.scalars.push(token);
-      expectsKey = false;
-    } else if (character === '{' || character === '[') {
-      container = { parent: container, key, isArray: character === '[', scalars: [] };
-      key = 0;
-      expectsKey = !container.isArray;
-    } else if ((character === '}' || character === ']') && container) {
-      visitor.onContainer(container);
-      key = container.key;
-      container = container.parent;
-      expectsKey = false;
-    } else if (character === ',') {
-      if (container?.isArray) key = Number(key) + 1;
-      else expectsKey = true;
-    } else if (character === '-' || (character >= '0' && character <= '9')) {
-      NUMBER.lastIndex = index;
-      const digits = NUMBER.exec(text)?.[0] ?? character;
-      container?.scalars.push({ start: index, end: index + digits.length, text: digits, isNumber: true, key });
-      index += digits.length - 1;
+      if (index < 0) return false;
+      if (due === 'value') addMember(frame, start, index);
+      else {
+        frame.position = start;
+        frame.hasMarkedKey = isMarked(start, index);
+        frame.isWanted ||= frame.hasMarkedKey;
+      }
+      due = due === 'key' ? 'colon' : 'comma';
+    } else if (unit === COLON && due === 'colon') due = 'value';
+    else if (unit === COMMA && due === 'comma') {
+      if (frame.isArray) frame.position++;
+      due = frame.isArray ? 'value' : 'key';
+    } else if (
+      unit === (frame.isArray ? 0x5d : 0x7d) &&
+      (due === 'comma' || due === (frame.isArray ? 'value' : 'key'))
+    ) {
+      if (frame.isWanted) onContainer(containerOf(text, frames, members, count));
+      count = frame.base;
+      frames.pop();
+      frame = frames[frames.length - 1];
+      due = 'comma';
+    } else {
+      BARE.lastIndex = index;
+      if (due !== 'value' || !BARE.test(text)) return false;
+      addMember(frame, unit > 0x39 ? -1 : index, BARE.lastIndex);
+      index = BARE.lastIndex - 1;
+      due = 'comma';
     }
   }
+  return frame === undefined && due === 'comma';
 }

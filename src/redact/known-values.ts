@@ -11,12 +11,13 @@ interface Form {
 
 const WINDOW = MIN_SECRET_LENGTH;
 // Four bits of shift for each of eight characters push the oldest out of a 32-bit hash.
-const roll = (hash: number, code: number): number => ((hash << 4) + Math.imul(code + 1, 0x9e3779b1)) | 0;
-const slotOf = (hash: number): number => Math.imul(hash, 0x85ebca6b) >>> 12;
+const roll = (hash: number, unit: number): number => ((hash << 4) + Math.imul(unit + 1, 0x9e3779b1)) | 0;
+const unitAt = (text: string, index: number): number => Math.min(text.charCodeAt(index), 0xff);
+const slotOf = (hash: number): number => Math.imul(hash, 0x85ebca6b) >>> 14;
 
 function hashAt(text: string, start: number): number {
   let hash = 0;
-  for (let index = start; index < start + WINDOW; index++) hash = roll(hash, text.charCodeAt(index));
+  for (let index = start; index < start + WINDOW; index++) hash = roll(hash, unitAt(text, index));
   return hash;
 }
 
@@ -30,6 +31,8 @@ function formsOf(value: string): Set<string> {
   return forms;
 }
 
+const isPlain = (window: string): boolean => !/["\\\p{Cc}]/u.test(window);
+
 function sharedLength(length: number, isSame: (index: number) => boolean): number {
   let shared = 0;
   while (shared < length && isSame(shared)) shared++;
@@ -38,9 +41,16 @@ function sharedLength(length: number, isSame: (index: number) => boolean): numbe
 
 /** Searches for any number of values in one pass over the text. */
 export class KnownValues {
-  readonly #slots = new Uint8Array(1 << 20);
+  readonly #slots = new Uint8Array(1 << 18);
   readonly #byHash = new Map<number, Form[]>();
   readonly #values = new Set<string>();
+
+  #hasPlainAnchors = true;
+
+  /** Whether every value has an indexed window that JSON escaping leaves as it is. */
+  get hasPlainAnchors(): boolean {
+    return this.#hasPlainAnchors;
+  }
 
   get size(): number {
     return this.#values.size;
@@ -51,14 +61,36 @@ export class KnownValues {
     this.#values.add(value);
     for (const text of formsOf(value)) {
       if (text.length < WINDOW) continue;
-      // Tokens of one issuer begin alike, so the search starts from a window that no other value has.
-      let anchor = text.length - WINDOW;
-      while (anchor > 0 && (text[anchor + WINDOW - 1] === text[anchor] || this.#byHash.has(hashAt(text, anchor))))
-        anchor--;
+      const anchor = this.#anchorIn(text);
+      this.#hasPlainAnchors &&= isPlain(text.slice(anchor, anchor + WINDOW));
       const hash = hashAt(text, anchor);
       this.#slots[slotOf(hash)] = 1;
       this.#byHash.set(hash, [...(this.#byHash.get(hash) ?? []), { text, anchor, value, rule }]);
     }
+  }
+
+  /** Tokens of one issuer begin alike, so the search goes by a window that no other value has, if there is one. */
+  #anchorIn(text: string): number {
+    let fallback = 0;
+    for (let anchor = text.length - WINDOW; anchor >= 0; anchor--) {
+      const window = text.slice(anchor, anchor + WINDOW);
+      if (!isPlain(window)) continue;
+      if (window[0] !== window.at(-1) && !this.#byHash.has(hashAt(window, 0))) return anchor;
+      fallback = anchor;
+    }
+    return fallback;
+  }
+
+  /** Where a value might be. */
+  anchorsIn(units: Uint8Array): number[] {
+    const offsets: number[] = [];
+    const slots = this.#slots;
+    if (this.size === 0) return offsets;
+    for (let index = 0, hash = 0; index < units.length; index++) {
+      hash = roll(hash, units[index] as number);
+      if (slots[slotOf(hash)] !== 0 && this.#byHash.has(hash)) offsets.push(index);
+    }
+    return offsets;
   }
 
   find(text: string): Finding[] {
@@ -67,7 +99,7 @@ export class KnownValues {
     const slots = this.#slots;
     let hash = 0;
     for (let index = 0; index < text.length; index++) {
-      hash = roll(hash, text.charCodeAt(index));
+      hash = roll(hash, unitAt(text, index));
       if (slots[slotOf(hash)] === 0) continue;
       for (const { text: form, anchor, value, rule } of this.#byHash.get(hash) ?? []) {
         const start = index + 1 - WINDOW - anchor;

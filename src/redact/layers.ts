@@ -1,6 +1,8 @@
 /** Undoes one level of encoding, and remembers where each character came from. */
 import { decodeHTMLStrict } from 'entities/decode';
-import { lastAtMost, MIN_SECRET_LENGTH, matchesOf } from './finding.js';
+import { lastAtMost } from './finding.js';
+
+export const MAX_LAYERS = 20;
 
 export interface Layer {
   text: string;
@@ -71,57 +73,4 @@ export function unescaped(text: string): UnescapedLayer | undefined {
 /** The inside of a JSON string, exactly. */
 export function jsonUnescaped(text: string): Layer | undefined {
   return replaced(text, JSON_ESCAPE);
-}
-
-const BASE64_RUN = /[A-Za-z0-9+/_-]{11,}/g;
-const HEX_RUN = /[0-9a-fA-F]{16,}/g;
-
-/** How many bytes at this position make one character of text, or 0. */
-function textLength(bytes: Buffer, position: number): number {
-  const byte = bytes[position] ?? 0;
-  if (byte < 0x7f) return byte >= 0x20 || byte === 9 || byte === 10 || byte === 13 ? 1 : 0;
-  const length = byte < 0xc2 || byte > 0xf4 ? 0 : byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
-  for (let next = 1; next < length; next++) if (((bytes[position + next] ?? 0) & 0xc0) !== 0x80) return 0;
-  return length;
-}
-
-/** The readable stretches of every base64 and hex run, at every alignment, a byte to a character and NUL between them. */
-export function unpacked(source: string, isWanted: (start: number, end: number) => boolean): Layer | undefined {
-  const stretches: { text: string; runStart: number; runEnd: number; firstByte: number; width: number }[] = [];
-  const starts: number[] = [];
-  let length = 0;
-  const decode = (run: string, index: number, encoding: 'base64' | 'hex'): void => {
-    const [alignments, width] = encoding === 'hex' ? [2, 2] : [4, 4 / 3];
-    for (let skipped = 0; skipped < alignments; skipped++) {
-      const bytes = Buffer.from(run.slice(skipped), encoding);
-      for (let position = 0; position + MIN_SECRET_LENGTH <= bytes.length; position++) {
-        const firstByte = position;
-        for (let step = textLength(bytes, position); step > 0; step = textLength(bytes, position)) position += step;
-        if (position - firstByte < MIN_SECRET_LENGTH) continue;
-        const text = bytes.toString('latin1', firstByte, position);
-        stretches.push({ text, runStart: index + skipped, runEnd: index + run.length, firstByte, width });
-        starts.push(length);
-        length += text.length + 1;
-      }
-    }
-  };
-  for (const { 0: run, index } of matchesOf(BASE64_RUN, source)) {
-    if (!isWanted(index, index + run.length)) continue;
-    decode(run, index, 'base64');
-    for (const hex of matchesOf(HEX_RUN, run)) decode(hex[0], index + hex.index, 'hex');
-  }
-  if (stretches.length === 0) return undefined;
-  return {
-    text: stretches.map(({ text }) => text).join('\0'),
-    origin: (start, end) => {
-      const index = lastAtMost(starts, start);
-      const { text = '', runStart = 0, runEnd = 0, firstByte = 0, width = 1 } = stretches[index] ?? {};
-      const offset = starts[index] ?? 0;
-      const from = runStart + Math.floor((firstByte + start - offset) * width);
-      let to = Math.min(runEnd, runStart + Math.ceil((firstByte + Math.min(end - offset, text.length)) * width));
-      // Padding would tell the secret's length.
-      if (to === runEnd && width < 2) to += /^={0,2}/.exec(source.slice(to, to + 2))?.[0].length ?? 0;
-      return [from, to];
-    },
-  };
 }

@@ -22,7 +22,7 @@ const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority)$/i;
 
 export function looksRandom(value: string): boolean {
   const kinds = [/[a-z]/, /.[A-Z]/, /\d/, /[^\w\s.:/-]/].filter((kind) => kind.test(value)).length;
-  return value.length >= MIN_SECRET_LENGTH && (kinds >= 2 || /^[a-z]{20,}$|^[A-Z]{20,}$|^\d{16,}$/.test(value));
+  return value.length >= MIN_SECRET_LENGTH && (kinds >= 2 || /^(?:[a-z]{20}|[A-Z]{20}|\d{16})/.test(value));
 }
 
 export function isStandIn(value: string): boolean {
@@ -44,8 +44,18 @@ export function namesCredential(name: string): boolean {
   return answer;
 }
 
+/** STRIPE_KEY and the like. As SORT_KEY is named the same way, the value has to tell. */
+export function isKeyVariable(name: string): boolean {
+  return (
+    name.endsWith('_KEY') &&
+    /^[A-Z0-9_]+$/.test(name) &&
+    !/PUB|IDEMPOTENCY|CACHE|PRIMARY|FOREIGN|PARTITION|SORT|GPG/.test(name)
+  );
+}
+
 function isCredential(name: string, value: string, position: Position): boolean {
   if (!namesCredential(name)) {
+    if (isKeyVariable(name)) return value.length >= 16 && looksRandom(value) && !/^[~.]?\/.*\//.test(value);
     // `code` and `key` also carry error codes and lookup keys.
     const isOpaque =
       looksRandom(value) && value.length >= (/^key$/i.test(name) ? 16 : 10) && !/[ /]\w+\.\w+$/.test(value);
@@ -70,7 +80,7 @@ export function findNamed(name: string, value: string, position: Position): Find
         atPosition(content, index + pair.length - content.length, RULES.cookie),
       );
   }
-  if (position !== 'parameter' && !namesCredential(name)) return [];
+  if (position !== 'parameter' && !namesCredential(name) && !isKeyVariable(name)) return [];
   const scheme = SCHEME.exec(value)?.[0] ?? '';
   const secret = value.slice(scheme.length);
   if (!isCredential(name, secret, position)) return [];

@@ -1,7 +1,7 @@
 /** Credentials in unstructured text, told by what stands before them: logs, dumps, URLs, forms and broken JSON. */
 import { isCredentialParameter } from '../protocol/credential-names.js';
 import { addAll, type Finding, matchesOf, shifted } from './finding.js';
-import { atPosition, findNamed, looksRandom, namesCredential, type Position } from './named-values.js';
+import { atPosition, findNamed, isKeyVariable, looksRandom, namesCredential, type Position } from './named-values.js';
 
 // Begins with the separator, which is far rarer than the start of a word.
 const SEPARATOR = /[:=](?<=(?<![\w.-])([\w.-]{2,64})(["']?[ \t]{0,2})[:=])>?[ \t]{0,20}/g;
@@ -12,8 +12,12 @@ const BARE_VALUE = /(?:(?:Bearer|Basic|Token) +)?[^\s"'`;&<\\\0]*/iy;
 const COOKIE_LIST = /[^\r\n"'\\\0]*/y;
 
 const URL_USER = /:\/\/([^\s/:@"'\\\0]{0,256})(?::([^\s/"\\\0]{1,512}))?@(?=[\w[])/g;
-const SCHEME_TOKEN = /\b(?:[Bb]earer|Basic) +([\w.~+/-]{8,}=*)(?![="\w])/g;
+const SCHEME_TOKEN = /\b(?:[Bb]earer|Basic) +([\w.~+/-]{8}[\w.~+/-]*=*)(?![="\w])/g;
 const FLAG = /--([a-z][\w-]{1,40})[ \t]+([^\s"'\\\0-][^\s"'\\\0]*)/g;
+// A user and password without a scheme: after curl's flag, and in a Go data source name.
+const BARE_LOGIN =
+  /(?:(?<=^|\s)(?:-u|--user)[ =]["']?[^\s:"']{1,64}:([^\s"'\\\0]{1,256}))|:([^\s:"'\\\0]{1,256})(?=@(?:tcp|unix)\()/g;
+const FORM_PART = /form-data; name="([^"\0]{1,64})"\r?\n\r?\n([^\r\n\0]+)/g;
 const ELEMENT = /<([\w:.-]{2,64})>([^<>\0]{1,4096})<\//g;
 
 function stickyMatch(pattern: RegExp, text: string, start: number): RegExpExecArray | null {
@@ -63,7 +67,7 @@ function findAssigned(text: string): Finding[] {
     const written = separator[1] ?? '';
     // Upper-case PWD is the shell's working folder.
     const name = written === 'Pwd' || written === 'pwd' ? 'password' : written;
-    if (!namesCredential(name) && !(name.length < 18 && isCredentialParameter(name))) continue;
+    if (!namesCredential(name) && !isKeyVariable(name) && !(name.length < 18 && isCredentialParameter(name))) continue;
     const { value, start, position } = readValue(text, separator);
     const found = findNamed(name, value, position);
     addAll(findings, shifted(found, start));
@@ -91,7 +95,7 @@ function findAtEnd(
   position: Position,
 ): Finding[] {
   return matchesOf(pattern, text).flatMap((match) => {
-    const value = match.at(-1) ?? '';
+    const value = match.findLast((group) => group !== undefined) ?? '';
     return shifted(findNamed(nameOf(match), value, position), match.index + match[0].length - tail - value.length);
   });
 }
@@ -102,6 +106,8 @@ export function findPositions(text: string): Finding[] {
     text.includes('@') ? findUrlUsers(text) : [],
     /earer |Basic /.test(text) ? findAtEnd(SCHEME_TOKEN, text, 0, () => 'authorization', 'prose') : [],
     text.includes('--') ? findAtEnd(FLAG, text, 0, named, 'prose') : [],
+    /-u |--user|@(tcp|unix)\(/.test(text) ? findAtEnd(BARE_LOGIN, text, 0, () => 'password', 'prose') : [],
+    text.includes('form-data;') ? findAtEnd(FORM_PART, text, 0, named, 'parameter') : [],
     text.includes('</') ? findAtEnd(ELEMENT, text, 2, named, 'member') : [],
   );
 }

@@ -77,15 +77,15 @@ export class Redactor {
   fields(fields: Field[]): RedactedField[] {
     const before = this.knowledge;
     const search = new Search(this.#rules);
-    let found = fields.map((field) => merged(this.#byName(field).concat(search.find(field.text, field.isCut))));
+    const searchAll = (): Finding[][] =>
+      fields.map((field) => merged(this.#byName(field).concat(search.find(field.text, field.isCut))));
+    let found = searchAll();
     for (const finding of leavesOf(found.flat())) {
+      if (this.#found.get(finding.value) === finding.rule) continue;
       this.#found.set(finding.value, finding.rule);
       for (const value of worthLearning(finding)) this.declare(value, finding.rule);
     }
-    if (this.knowledge > before) {
-      const again = new Search(this.#rules);
-      found = fields.map((field) => this.#byName(field).concat(again.find(field.text, field.isCut)));
-    }
+    if (this.knowledge > before) found = searchAll();
     return fields.map((field, index) => {
       const removals: Removal[] = [];
       const findings = merged((found[index] ?? []).concat(this.#mirrored(field)));

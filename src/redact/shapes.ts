@@ -1,5 +1,5 @@
 /** Credentials that can be told by their form, wherever they stand. */
-import { type Finding, matchesOf } from './finding.js';
+import { type Finding, matchesOf, withoutCounting } from './finding.js';
 
 // Each starts with a literal and has a bounded or single-class tail, so that near misses cost no backtracking.
 const VENDOR_TOKENS: Record<string, RegExp> = {
@@ -42,17 +42,22 @@ const VENDOR_TOKENS: Record<string, RegExp> = {
   'age-key': /AGE-SECRET-KEY-1[A-Z0-9]{58}/,
 };
 
-const NAMED = Object.entries(VENDOR_TOKENS).map(([rule, { source }]) => ({
-  rule,
-  whole: new RegExp(`^(?:${source})`),
-}));
+const SOURCES = Object.entries(VENDOR_TOKENS).map(([rule, { source }]) => ({ rule, source: withoutCounting(source) }));
+const NAMED = SOURCES.map(({ rule, source }) => ({ rule, whole: new RegExp(`^(?:${source})`) }));
+const ANYWHERE = new RegExp(SOURCES.map(({ source }) => source).join('|'));
 // A token does not begin in the middle of a word, or of base64 image data.
-const ANY_TOKEN = new RegExp(
-  `\\b(?<![A-Za-z0-9+/_-]{64})(?:${Object.values(VENDOR_TOKENS)
-    .map(({ source }) => source)
-    .join('|')})`,
-  'g',
-);
+const ANY_TOKEN = new RegExp(`\\b(?<![A-Za-z0-9+/_-]{64})(?:${ANYWHERE.source})`, 'g');
+
+/** For the sieve: whether a run of base64 characters could be part of a token. Every token has such a run. */
+export function couldBeToken(text: string, start: number, end: number): boolean {
+  if (text[end] === '.' && text.slice(start, end).includes('eyJ')) return true;
+  if (end - start < 20) return false;
+  return (
+    '.:'.includes(text.charAt(start - 1)) ||
+    text[end] === '=' ||
+    ANYWHERE.test(text.slice(start, Math.min(end, start + 200)))
+  );
+}
 
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_MATERIAL = /[\w\s+/=:,.\\()-]*/y;
@@ -66,7 +71,7 @@ function findPrivateKeys(text: string): Finding[] {
     const material = KEY_MATERIAL.exec(rest)?.[0] ?? '';
     const footer = /-----END [A-Z0-9 ]{0,45}-----/.exec(material);
     // Without its footer, the key ends with its last line of base64.
-    const last = footer ?? matchesOf(/[A-Za-z0-9+/=]{16,}/g, material).at(-1);
+    const last = footer ?? matchesOf(/[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*/g, material).at(-1);
     if (!last || !/[A-Za-z0-9+/]{16}/.test(material.slice(0, last.index + last[0].length))) return [];
     const end = index + header.length + last.index + last[0].length;
     return [{ start: index, end, rule: 'private-key', value: text.slice(index, end), basis: 'shape' }];

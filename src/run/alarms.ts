@@ -2,9 +2,9 @@
 import type { Authorization, Halt, RawCapture } from '../formats/index.js';
 import { redactCapture } from '../redact/capture.js';
 import type { Detector } from '../redact/finding.js';
+import { inLayers } from '../redact/nesting.js';
 import type { Redactor } from '../redact/redactor.js';
 import { patternDetector } from '../redact/rules.js';
-import { inLayers } from '../redact/search.js';
 
 export interface Alarm {
   cause: NonNullable<Halt['cause']>;

@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+
 export type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 export interface DecodedText {
@@ -13,9 +15,10 @@ function encodingOf(bytes: Uint8Array): TextEncoding {
 }
 
 /** Throws if the bytes are not valid in their encoding: guessing would change what is sent. */
-export function decodeText(bytes: Uint8Array): DecodedText {
+export function decodeText(bytes: Buffer): DecodedText {
   const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
+  const isPlain = encoding === 'utf-8' && isUtf8(bytes);
+  const text = isPlain ? bytes.toString() : new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
   const hasBom = text.startsWith('\ufeff');
   return { text: hasBom ? text.slice(1) : text, encoding, hasBom };
 }

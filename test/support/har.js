@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 
 /** A browser-like HAR of MCP traffic, of about this many bytes, with a credential in each entry. */
-export function harOfSize(bytes) {
+export function harOfSize(bytes, tokenOf = (random) => random) {
   const hash = (seed, encoding = 'hex') => createHash('sha256').update(String(seed)).digest(encoding);
   const pairs = (object) => Object.entries(object).map(([name, value]) => ({ name, value }));
   const entries = [];
@@ -28,7 +28,7 @@ export function harOfSize(bytes) {
         url: `https://docs.example.com/mcp?trace=${n}`,
         headers: pairs({
           Accept: 'application/json, text/event-stream',
-          Authorization: `Bearer ${hash(`token ${n >> 6}`, 'base64url')}`,
+          Authorization: `Bearer ${tokenOf(hash(`token ${n >> 6}`, 'base64url'))}`,
           'User-Agent': 'Mozilla/5.0 (X11; Linux x86_64)',
           'X-Request-Id': hash(n).slice(0, 32),
         }),

@@ -1,0 +1,36 @@
+/** Known values that are cut across events: the strings under one key, or the data lines, are read as one. */
+import { type Finding, lastAtMost, merged } from './finding.js';
+import type { KnownValues } from './known-values.js';
+import { inLayers } from './nesting.js';
+
+/** A string that may be one piece of a longer text that is streamed. */
+export interface Piece {
+  /** Pieces with the same key belong together. */
+  key: string | number;
+  text: string;
+  toSource(findings: Finding[]): Finding[];
+}
+
+function inStream(pieces: Piece[], known: KnownValues): Finding[] {
+  const starts: number[] = [];
+  pieces.reduce((offset, { text }) => starts.push(offset) && offset + text.length, 0);
+  const whole = pieces.map(({ text }) => text).join('');
+  return merged(inLayers(whole, (layer) => known.find(layer))).flatMap((finding) => {
+    const [first, last] = [lastAtMost(starts, finding.start), lastAtMost(starts, finding.end - 1)];
+    return pieces.slice(first, last + 1).flatMap(({ text, toSource }, index) => {
+      const offset = starts[first + index] ?? 0;
+      const part = {
+        ...finding,
+        start: Math.max(0, finding.start - offset),
+        end: Math.min(text.length, finding.end - offset),
+      };
+      return text ? toSource([part]) : [];
+    });
+  });
+}
+
+export function acrossPieces(pieces: Piece[], known: KnownValues): Finding[] {
+  const streams = new Map<Piece['key'], Piece[]>();
+  for (const piece of pieces) if (!streams.get(piece.key)?.push(piece)) streams.set(piece.key, [piece]);
+  return [...streams.values()].flatMap((stream) => (stream.length > 1 ? inStream(stream, known) : []));
+}
