@@ -293,6 +293,7 @@ describe('undeclared secrets', () => {
 
 describe('everything else', () => {
   const digest = (algorithm, encoding) => createHash(algorithm).update('evidence').digest(encoding);
+  const withoutCredentials = (har) => har.replace(/(?<=Bearer )[\w-]+|(?<="sid",\s+"value": ")\w+/g, 'X');
   const ORDINARY = [
     {
       id: randomUUID(),
@@ -417,8 +418,16 @@ describe('everything else', () => {
     writeFileSync(file, Buffer.from(`\ufeff${har}`, 'utf16le'));
     const { bytes, code } = await evpack(['redact', file]);
     expect(code).toBe(0);
-    const expected = har.replace(/(?<=Bearer )[\w-]+|(?<="sid",\s+"value": ")\w+/g, 'X');
-    expect(bytes.toString('utf16le').replace(/\[REDACTED-\d+\]/g, 'X')).toBe(`\ufeff${expected}`);
+    expect(bytes.toString('utf16le').replace(/\[REDACTED-\d+\]/g, 'X')).toBe(`\ufeff${withoutCredentials(har)}`);
+  });
+
+  test.each([
+    ['cut off', (har) => har.slice(0, -500)],
+    ['after a comment', (har) => `// Exported.\n${har}`],
+    ['with NaN in it', (har) => har.replaceAll('12.5', 'NaN')],
+  ])('a HAR that is %s is still redacted', async (_name, spoil) => {
+    const har = spoil(harOfSize(20_000));
+    expect((await redacted(har)).replace(/\[REDACTED-\d+\]/g, 'X')).toBe(withoutCredentials(har));
   });
 });
 

@@ -129,6 +129,7 @@ describe('files as people write them', () => {
   const utf16 = (text) => Buffer.from(text, 'utf16le');
   test.each([
     ['a BOM and CRLF', `\ufeff${TEXT.replaceAll('\n', '\r\n')}`],
+    ['lone carriage returns', TEXT.replaceAll('\n', '\r')],
     ['UTF-16', utf16(`\ufeff${TEXT}`)],
     ['big-endian UTF-16 without a BOM', utf16(TEXT).swap16()],
     ['JSON with tabs', JSON.stringify(scopeOf(BASE), null, '\t'), 'scope.json'],
@@ -167,6 +168,7 @@ describe('files as people write them', () => {
     ['5 MB', `${TEXT}#${'x'.repeat(5 * 1024 * 1024)}`],
     ['2000 cases', `${TEXT}${Array.from({ length: 2000 }, (_, n) => `  - { id: n${n}, check: discover }\n`).join('')}`],
     ['neither UTF-8 nor UTF-16', Buffer.from(TEXT.replace('Example Ltd', 'Caf\xe9'), 'latin1')],
+    ['Markdown code fence', `\`\`\`yaml\n${TEXT}\`\`\``],
     ['must be a map', '- a list'],
     ['needs "cases"', ''],
   ])('bad input is named: %s', async (cause, content) => {

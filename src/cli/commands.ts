@@ -35,7 +35,7 @@ async function test(dir: string, options: Testing, start: (options: RunOptions) 
     onResult,
     onSignIn: ({ identity, url }) => tell(`Sign in as ${identity} by opening this address in a browser:`, url),
   });
-  finish(report, options, () => printRun(report, dir));
+  finish(report, options, () => printRun(report, dir, 'targetVersion' in options));
   if (report.state !== 'finished') process.exitCode = report.state === 'stopped' ? 3 : INTERRUPTED;
   else if (options.strict && report.counts.FAIL > 0) process.exitCode = 1;
 }

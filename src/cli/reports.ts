@@ -41,13 +41,18 @@ export function printStop({ reason, contact, notice }: StopReport, dir: string):
   );
 }
 
-export function printRun({ run, state, results, counts, stubs, stop }: RunReport, dir: string): void {
+export function printRun(
+  { run, state, results, counts, stubs, listedTools, stop }: RunReport,
+  dir: string,
+  isRetest: boolean,
+): void {
   const notable = results.filter(({ status }) => status !== 'PASS');
   for (const { case: id, path, status, reason, evidence } of notable) {
     say(`${id} on ${path}: ${status}. ${reason}${evidence.length ? ` (${shortened(evidence.join(', '), 46)})` : ''}`);
   }
   say(`Run ${run} ${state}: ${tally(counts)}. The record is in ${shownPath(join(dir, 'runs', run))}.`);
   if (stubs.length) say(`The review has ${stubs.length > 1 ? 'stubs' : 'a stub'} to fill in: ${listed(stubs)}.`);
+  if (listedTools && !isRetest) say(`For draft cases on the listed tools: ${commandLine('suggest', shownPath(dir))}`);
   if (stop) printStop(stop, dir);
   else say(`Next: write the review, then ${commandLine('pack', shownPath(dir), '--draft')}`);
 }

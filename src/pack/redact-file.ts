@@ -44,5 +44,5 @@ export async function redact(
   const [{ text, removals } = { text: '', removals: [] }] = redactor.fields([{ text: source.text }]);
   const counts = new Map<string, number>();
   for (const { rule } of removals) counts.set(rule, (counts.get(rule) ?? 0) + 1);
-  return { bytes: source.encode(text), text, redactions: [...counts].map(([rule, count]) => ({ rule, count })) };
+  return { bytes: source.encode(text), text, redactions: [...counts].sort().map(([rule, count]) => ({ rule, count })) };
 }

@@ -79,10 +79,10 @@ function containerOf(text: string, frames: Frame[], members: number[], count: nu
 
 /**
  * Calls back as each object or array closes, since a value's meaning may hang on a later sibling. Those without a mark
- * in them, or on the two keys above them, are passed over. False if the text turns out not to be JSON.
- * It is a loop, as a hostile reply can nest without limit.
+ * in them, or on the two keys above them, are passed over. It gives the offset at which the text stops
+ * being one JSON value, or -1 if all of it from `from` is. It is a loop, as a hostile reply can nest without limit.
  */
-export function walkJson(text: string, isMarked: Marks, onContainer: (container: Container) => void): boolean {
+export function walkJson(text: string, isMarked: Marks, onContainer: (container: Container) => void, from = 0): number {
   const frames: Frame[] = [];
   const members: number[] = [];
   let count = 0;
@@ -94,7 +94,7 @@ export function walkJson(text: string, isMarked: Marks, onContainer: (container:
     members[count++] = end;
     open.isWanted ||= start >= 0 && isMarked(start, end);
   };
-  for (let index = 0; index < text.length; index++) {
+  for (let index = from; index < text.length; index++) {
     const unit = text.charCodeAt(index);
     if (unit <= 0x20) continue;
     if ((unit | 0x20) === 0x7b && due === 'value') {
@@ -103,11 +103,11 @@ export function walkJson(text: string, isMarked: Marks, onContainer: (container:
       frame = { isArray: unit === 0x5b, base: count, position: 0, hasMarkedKey: false, isWanted };
       frames.push(frame);
       due = frame.isArray ? 'value' : 'key';
-    } else if (!frame) return false;
+    } else if (!frame) return index;
     else if (unit === QUOTE && (due === 'key' || due === 'value')) {
       const start = index + 1;
       index = closingQuote(text, start);
-      if (index < 0) return false;
+      if (index < 0) return text.length;
       if (due === 'value') addMember(frame, start, index);
       else {
         frame.position = start;
@@ -130,11 +130,11 @@ export function walkJson(text: string, isMarked: Marks, onContainer: (container:
       due = 'comma';
     } else {
       BARE.lastIndex = index;
-      if (due !== 'value' || !BARE.test(text)) return false;
+      if (due !== 'value' || !BARE.test(text)) return index;
       addMember(frame, unit > 0x39 ? -1 : index, BARE.lastIndex);
       index = BARE.lastIndex - 1;
       due = 'comma';
     }
   }
-  return frame === undefined && due === 'comma';
+  return frame === undefined && due === 'comma' ? -1 : text.length;
 }

@@ -1,7 +1,10 @@
 /** Credentials in unstructured text, told by what stands before them: logs, dumps, URLs, forms and broken JSON. */
 import { isCredentialParameter } from '../protocol/credential-names.js';
 import { addAll, type Finding, matchesOf, shifted } from './finding.js';
+import { findByPlace } from './json-members.js';
+import { type Container, walkJson } from './json-walk.js';
 import { atPosition, findNamed, isKeyVariable, looksRandom, namesCredential, type Position } from './named-values.js';
+import { outOfToken } from './nesting.js';
 
 // Begins with the separator, which is far rarer than the start of a word.
 const SEPARATOR = /[:=](?<=(?<![\w.-])([\w.-]{2,64})(["']?[ \t]{0,2})[:=])>?[ \t]{0,20}/g;
@@ -18,6 +21,7 @@ const FLAG = /--([a-z][\w-]{1,40})[ \t]+([^\s"'\\\0-][^\s"'\\\0]*)/g;
 const BARE_LOGIN =
   /(?:(?<=^|\s)(?:-u|--user)[ =]["']?[^\s:"']{1,64}:([^\s"'\\\0]{1,256}))|:([^\s:"'\\\0]{1,256})(?=@(?:tcp|unix)\()/g;
 const FORM_PART = /form-data; name="([^"\0]{1,64})"\r?\n\r?\n([^\r\n\0]+)/g;
+const JSON_START = /[{[](?=\s*["[])/g;
 const ELEMENT = /<([\w:.-]{2,64})>([^<>\0]{1,4096})<\//g;
 
 function stickyMatch(pattern: RegExp, text: string, start: number): RegExpExecArray | null {
@@ -100,9 +104,25 @@ function findAtEnd(
   });
 }
 
+/** Pairs and lists in JSON that is broken, cut off or set in other text. */
+function findInJsonFragments(text: string): Finding[] {
+  const findings: Finding[] = [];
+  const onContainer = (container: Container): void => {
+    for (const scalar of container.scalars)
+      if (!scalar.isNumber) addAll(findings, outOfToken(text, scalar, findByPlace(scalar, container)));
+  };
+  JSON_START.lastIndex = 0;
+  for (let start = JSON_START.exec(text); start; start = JSON_START.exec(text)) {
+    const fault = walkJson(text, () => true, onContainer, start.index);
+    JSON_START.lastIndex = fault < 0 ? text.length : Math.max(fault, start.index + 1);
+  }
+  return findings;
+}
+
 export function findPositions(text: string): Finding[] {
   const named = (match: RegExpExecArray): string => match[1] ?? '';
   return findAssigned(text).concat(
+    /"(?:[vV]alue|kty)"|\[\s*"/.test(text) ? findInJsonFragments(text) : [],
     text.includes('@') ? findUrlUsers(text) : [],
     /earer |Basic /.test(text) ? findAtEnd(SCHEME_TOKEN, text, 0, () => 'authorization', 'prose') : [],
     text.includes('--') ? findAtEnd(FLAG, text, 0, named, 'prose') : [],

@@ -150,7 +150,7 @@ export class Search {
     const findings: Finding[] = [];
     const selected = this.#selectedByPaths(text);
     const isMarked = onString ? EVERYWHERE : this.#marksIn(text);
-    const isJson = walkJson(text, isMarked, (container) => {
+    const fault = walkJson(text, isMarked, (container) => {
       for (const name of container.names.filter(({ start, end }) => isMarked(start, end))) {
         addAll(findings, outOfToken(text, name, this.#inText(name.text, MAX_LAYERS)));
       }
@@ -166,7 +166,7 @@ export class Search {
         for (const finding of outOfToken(text, scalar, found)) findings.push({ ...finding, place });
       }
     });
-    return isJson ? findings : undefined;
+    return fault < 0 ? findings : undefined;
   }
 
   #wholly({ text: value }: Scalar, rule: string): Finding[] {

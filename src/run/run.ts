@@ -48,6 +48,8 @@ export interface RunReport {
   counts: Record<Status, number>;
   /** The findings that were added to the review as stubs. */
   stubs: string[];
+  /** The run asked for the server's tools, so `suggest` can draft cases for them. */
+  listedTools: boolean;
   /** Present if testing was stopped. */
   stop?: StopReport;
   warnings: string[];
@@ -88,6 +90,7 @@ export async function executeAndReport(
     results,
     counts: countsOf(results),
     stubs,
+    listedTools: record.captures.some(({ operation }) => operation === 'tools/list'),
     stop: stop && stopReport(dir, stop),
     warnings,
   };

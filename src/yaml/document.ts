@@ -78,6 +78,18 @@ export function parseWritten<T>(
     const { line, col } = lineCounter.linePos(offset);
     return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
   };
+  if (/^\s*```/.test(text)) {
+    throw invalidFile(file, [
+      {
+        code: 'syntax',
+        file,
+        line: 1,
+        column: 1,
+        message: 'The file is inside a Markdown code fence.',
+        remedy: 'Remove the ``` lines.',
+      },
+    ]);
+  }
   const options = { lineCounter, prettyErrors: false, stringKeys: true, schema: 'core', resolveKnownTags: false };
   const yaml = parseDocument(text, options);
   const faults = [...yaml.errors, ...yaml.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];

@@ -23,7 +23,9 @@ export function readWritten(dir: string, name: string): WrittenFile | undefined 
   }
   const bytes = readFileSync(file);
   try {
-    return { file, ...decodeText(bytes) };
+    const decoded = decodeText(bytes);
+    // YAML takes a lone carriage return for a line end, and the library does not.
+    return { file, ...decoded, text: decoded.text.replace(/\r(?!\n)/g, '\n') };
   } catch {
     const lines = bytes.toString('utf8').split('\ufffd')[0]?.split('\n') ?? [];
     const place = { file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
