@@ -52,7 +52,7 @@ test('over stdio, each misbehaviour gets a true verdict and a capture, and no pr
     response: { body: expect.stringMatching(/^\{"jsonrpc"/) },
   });
   const pids = readFileSync(join(dir, 'pids.txt'), 'utf8').trim().split('\n').map(Number);
-  expect(pids.length).toBeGreaterThan(5);
+  expect([pids.length > 5, isRunning(process.pid)]).toEqual([true, true]);
   await expect.poll(() => pids.filter(isRunning)).toEqual([]);
   expect((await succeed(['pack', dir, '--draft'])).problems.map(({ code }) => code)).toEqual([
     'finding-is-stub',

@@ -1,34 +1,25 @@
-/** Puts a delivery together in memory, and lists everything that stands in its way. */
+/** Puts a delivery together in memory, and scans all of it for secrets. */
 import { readFileSync } from 'node:fs';
-import { assetPath, TOOL } from '../assets.js';
-import { addDays, dayOf } from '../calendar.js';
+import { assetPath } from '../assets.js';
+import { dayOf } from '../calendar.js';
 import type { Problem } from '../errors.js';
 import type { EvidenceIndex, Scope } from '../formats/index.js';
-import { redactRecord } from '../redact/records.js';
 import { composeReport } from '../report/compose.js';
-import { plainTextOf } from '../report/model.js';
+import { type Document, plainTextOf } from '../report/model.js';
 import { renderPdf } from '../report/pdf/render.js';
 import type { ReviewFile } from '../review/read.js';
-import { termsOf } from '../scope/plan.js';
-import { type Engagement, overreachingRule, redactedScope } from '../scope/read.js';
-import { amendmentsOf } from '../store/amendments.js';
+import type { Engagement } from '../scope/read.js';
 import { toJsonText } from '../store/files.js';
-import { readHalts } from '../store/halts.js';
 import type { History } from '../store/history.js';
-import { ledgerOf, type Standing } from '../store/ledger.js';
 import { fillTemplate } from '../templates.js';
 import { visible } from '../words.js';
 import { attachmentsOf } from './attachments.js';
 import { type BagFile, bagFile, bagOf, entryOf } from './bag.js';
 import type { Carried } from './carried.js';
-import { copyRuns, type RunCopy } from './run-copies.js';
+import { additionsOf, folderOf, indexOf, type Occasion } from './evidence-index.js';
+import { type Material, materialOf } from './material.js';
+import type { RunCopy } from './run-copies.js';
 import { scanCarried, scanComposed, scanReview } from './scan.js';
-
-export interface Occasion {
-  delivery: string;
-  deliveredAt: string;
-  draft: boolean;
-}
 
 export interface Assembled {
   name: string;
@@ -41,49 +32,22 @@ export interface Assembled {
   problems: Problem[];
 }
 
-function tagFiles(
-  name: string,
-  scope: Scope,
-  index: EvidenceIndex,
-  hasHistory: boolean,
-): { note: string; info: Record<string, string> } {
-  const { delivery, deliveredAt, draft, simulated, tool } = index;
-  const names = {
-    title: visible(scope.title),
-    customer: visible(scope.customer),
-    consultant: visible(scope.consultant),
-  };
-  return {
-    note: fillTemplate('reading-note.txt', {
-      ...names,
-      name,
-      delivery,
-      deliveredAt,
-      draft,
-      simulated,
-      tool,
-      hasHistory,
-    }),
-    info: {
-      'Source-Organization': scope.consultant,
-      'External-Identifier': name,
-      'External-Description': scope.title,
-      'Bagging-Date': dayOf(deliveredAt),
-      'Bag-Software-Agent': tool,
-    },
-  };
+function reportOf({ copies, ...material }: Material, index: EvidenceIndex, { deliveries }: History): Document {
+  const available = new Set(index.evidence.map(({ id }) => id));
+  return composeReport({
+    ...material,
+    index,
+    runs: copies.map(({ record }) => record),
+    earlier: deliveries.map((delivery) => delivery.index),
+    capture: (id) => (available.has(id) ? copies[Number(id.split('-')[1]) - 1]?.capture(id) : undefined),
+  });
 }
 
-function leadingResults(ledger: Standing[]): EvidenceIndex['results'] {
-  return ledger.map(({ path, leading: { case: id, run, status, reasonCode, reason, evidence } }) => ({
-    case: id,
-    path,
-    run,
-    status,
-    reasonCode,
-    reason,
-    evidence,
-  }));
+function readingNote(name: string, { title, customer, consultant }: Scope, index: EvidenceIndex): BagFile {
+  const { delivery, deliveredAt, draft, simulated, tool } = index;
+  const names = { title: visible(title), customer: visible(customer), consultant: visible(consultant) };
+  const values = { ...names, name, delivery, deliveredAt, draft, simulated, tool, hasHistory: Number(delivery) > 1 };
+  return bagFile('README.txt', fillTemplate('reading-note.txt', values));
 }
 
 export async function assemble(
@@ -94,110 +58,41 @@ export async function assemble(
   occasion: Occasion,
 ): Promise<Assembled> {
   const { dir, redactor } = engagement;
-  const earlier = history.deliveries.map(({ index }) => index);
-  const previous = earlier.at(-1);
-  const folder = `data/deliveries/${occasion.delivery}`;
-  const copies = copyRuns(history.runs, redactor);
-  const problems = scanReview(reviewFile, redactor);
+  const folder = folderOf(occasion);
+  const material = materialOf(engagement, history.runs, reviewFile.review);
+  const { scope, scopeText, copies } = material;
   const attachments = attachmentsOf(dir, reviewFile, folder, redactor);
-  // From here on, only what is redacted is used.
-  const { text: scopeText, scope } = redactedScope(engagement) ?? overreachingRule();
-  const review = redactRecord(reviewFile.review, redactor);
-  const halts = readHalts(dir).map((halt) => redactRecord(halt, redactor));
-  const ledger = ledgerOf(
-    engagement.scope,
-    history.runs.map((run, position) => ({ ...run, record: copies[position]?.record ?? run.record })),
-  ).map((standing) => ({
-    ...standing,
-    definition: redactRecord(standing.definition, redactor),
-    judged: redactRecord(standing.judged, redactor),
-    leading: redactRecord(standing.leading, redactor),
-  }));
-
-  const delivered = new Set([...carried.payload, ...carried.withdrawn].map(({ file }) => file));
-  const isNew = ({ file }: BagFile): boolean => !delivered.has(file);
-  const isCarried = ({ file }: { file: string }): boolean => !carried.withdrawn.some((each) => each.file === file);
-  const evidence = copies.flatMap((copy) => copy.evidence).filter(isNew);
-  const records = [
-    ...copies.flatMap((copy) => copy.records),
-    ...halts.map((halt) => bagFile(`data/halts/${halt.halt}.json`, toJsonText(halt))),
-    bagFile(`${folder}/scope.yaml`, scopeText),
-    bagFile(`${folder}/review.json`, toJsonText({ ...review, attachments: undefined })),
-    ...attachments.files,
-  ].filter(isNew);
-  const oldEvidence = (previous?.evidence ?? []).filter(isCarried);
-  const oldCaptures = new Set(oldEvidence.map(({ file }) => file));
-  const withoutLoad = <T extends BagFile>({ load: _load, ...entry }: T): Omit<T, 'load'> => entry;
-  const index: EvidenceIndex = {
-    format: 1,
-    engagement: scope.id,
-    ...occasion,
-    simulated: scope.simulated ?? false,
-    tool: TOOL,
-    hashes: 'Each SHA-256 is of the delivered, redacted bytes, not of the traffic as it was sent.',
-    runs: history.runs.map(({ record, sealHash }) => ({ run: record.run, seal: sealHash })),
-    retestUntil: earlier[0]?.retestUntil ?? addDays(dayOf(occasion.deliveredAt), termsOf(scope).retestDays),
-    results: leadingResults(ledger),
-    findings: (review.findings ?? []).map(({ id, cases }) => ({ id, cases })),
-    evidence: [
-      ...oldEvidence.map((entry) => ({ ...entry, operation: redactor.text(entry.operation) })),
-      ...evidence.map(withoutLoad),
-    ],
-    records: [...carried.payload.filter(({ file }) => !oldCaptures.has(file)), ...records].map(entryOf),
-    attachments: attachments.files.map(withoutLoad),
-    withdrawn: carried.withdrawn.map((entry) => ({ ...entry, reason: redactor.text(entry.reason) })),
-  };
-
-  const available = new Set(index.evidence.map(({ id }) => id));
-  const capture = (id: string): ReturnType<RunCopy['capture']> | undefined =>
-    available.has(id) ? copies[Number(id.split('-')[1]) - 1]?.capture(id) : undefined;
-  const document = composeReport({
-    amendments: redactRecord(amendmentsOf(scope, history.runs), redactor),
-    scope,
-    review,
-    runs: copies.map(({ record }) => record),
-    ledger,
-    halts,
-    index,
-    earlier,
-    capture,
-  });
-  const reportText = plainTextOf(document);
+  const additions = additionsOf(material, attachments.files, carried, occasion);
+  const index = indexOf(material, additions, { ...history, carried }, occasion, redactor);
+  const document = reportOf(material, index, history);
   const pdf = await renderPdf(document);
-  index.records.push(entryOf(bagFile(`${folder}/report.pdf`, pdf)));
+  const report = bagFile(`${folder}/report.pdf`, pdf);
+  index.records.push(entryOf(report));
 
   const name = `${scope.id}-${occasion.draft ? 'draft' : occasion.delivery}`;
-  const { note, info } = tagFiles(name, scope, index, previous !== undefined);
-  const composed = [
-    ...records.filter(({ file }) => !file.includes('/attachments/')),
-    bagFile(`${folder}/index.json`, toJsonText(index)),
-  ];
-  const payload = [
-    ...carried.payload,
-    ...evidence,
-    ...attachments.files,
-    ...composed,
-    bagFile(`${folder}/report.pdf`, pdf),
-  ];
-  const tags = [
-    bagFile('README.txt', note),
-    bagFile('verify.html', readFileSync(assetPath('dist/verify.html'))),
-    ...carried.history,
-  ];
-  const files = bagOf(payload, tags, info);
-
-  // The captures have just been through the redactor. Everything else is scanned here.
-  const texts = [bagFile(`${folder}/report.pdf (its text)`, reportText), bagFile('README.txt', note), ...composed];
-  texts.push(bagFile('(file names)', files.map(({ file }) => `${name}/${file}`).join('\n')));
-  const copied = new Map(copies.flatMap((copy) => copy.evidence).map((each) => [each.file, each]));
-  const wasLate = new Set(oldEvidence.filter(({ redactedAfterRun }) => redactedAfterRun).map(({ file }) => file));
-  const isRedactedNow = ({ file }: BagFile): boolean =>
-    copied.get(file)?.redactedAfterRun === true && !wasLate.has(file);
-  for (const { file, load } of texts) problems.push(...scanComposed(file, String(await load()), redactor));
-  problems.push(
-    ...attachments.problems,
-    ...(await scanCarried(carried.payload, history.deliveries, isRedactedNow, redactor)),
+  const note = readingNote(name, scope, index);
+  const records = [...additions.records, bagFile(`${folder}/index.json`, toJsonText(index))];
+  const files = bagOf(
+    [...carried.payload, ...additions.evidence, ...additions.attachments, ...records, report],
+    [note, bagFile('verify.html', readFileSync(assetPath('dist/verify.html'))), ...carried.history],
+    {
+      'Source-Organization': scope.consultant,
+      'External-Identifier': name,
+      'External-Description': scope.title,
+      'Bagging-Date': dayOf(occasion.deliveredAt),
+      'Bag-Software-Agent': index.tool,
+    },
   );
+
+  // The new captures have just been through the redactor. Everything else is scanned.
+  const reportText = plainTextOf(document);
+  const names = bagFile('(file names)', files.map(({ file }) => `${name}/${file}`).join('\n'));
+  const problems = [
+    ...scanReview(reviewFile, redactor),
+    ...(await scanComposed([bagFile(`${report.file} (its text)`, reportText), note, ...records, names], redactor)),
+    ...attachments.problems,
+    ...(await scanCarried(carried.payload, history.deliveries, copies, redactor)),
+  ];
   return {
     name,
     index,

@@ -1,6 +1,7 @@
 /** The last look for secrets before anything is delivered. A hit names the place and the rule, never the value. */
 import { join } from 'node:path';
 import type { Problem } from '../errors.js';
+import type { EvidenceEntry } from '../formats/index.js';
 import { textsIn } from '../json/exact.js';
 import type { Finding } from '../redact/finding.js';
 import type { Redactor } from '../redact/redactor.js';
@@ -9,6 +10,7 @@ import type { StoredDelivery } from '../store/deliveries.js';
 import { readStored } from '../store/files.js';
 import { nameOf } from '../yaml/violations.js';
 import type { BagFile } from './bag.js';
+import type { RunCopy } from './run-copies.js';
 
 /** The words of a delivered report, kept beside it so that a later rule can be tried on them. */
 export const REPORT_TEXT = 'report.txt';
@@ -44,29 +46,44 @@ export function scanReview({ review, locate }: ReviewFile, redactor: Redactor): 
   });
 }
 
-export function scanComposed(file: string, text: string, redactor: Redactor): Problem[] {
-  return hitsIn(
-    file,
-    text,
-    redactor.inspect(text, COMPOSED),
-    'Remove it from the scope or the review, or narrow the rule.',
-  );
+export async function scanComposed(files: BagFile[], redactor: Redactor): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { file, load } of files) {
+    const text = String(await load());
+    problems.push(
+      ...hitsIn(
+        file,
+        text,
+        redactor.inspect(text, COMPOSED),
+        'Remove it from the scope or the review, or narrow the rule.',
+      ),
+    );
+  }
+  return problems;
+}
+
+/** The captures that went out as they were sealed, and from which today's rules remove more. */
+function overtaken(deliveries: StoredDelivery[], copies: RunCopy[]): Set<string> {
+  const late = (evidence: EvidenceEntry[]): string[] =>
+    evidence.flatMap(({ file, redactedAfterRun }) => (redactedAfterRun ? file : []));
+  const already = new Set(late(deliveries.at(-1)?.index.evidence ?? []));
+  return new Set(late(copies.flatMap(({ evidence }) => evidence)).filter((file) => !already.has(file)));
 }
 
 /** What an earlier delivery holds cannot be changed, only withdrawn. */
 export async function scanCarried(
   files: BagFile[],
   deliveries: StoredDelivery[],
-  isRedactedNow: (file: BagFile) => boolean,
+  copies: RunCopy[],
   redactor: Redactor,
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
-  for (const each of files) {
-    const { file, load } = each;
+  const stale = overtaken(deliveries, copies);
+  for (const { file, load } of files) {
     const report = deliveries.find(({ index }) => file === `data/deliveries/${index.delivery}/report.pdf`);
     const text = (report ? readStored(join(report.folder, REPORT_TEXT)) : await load()).toString();
     const [hit] = redactor.inspect(`${file}\n${text}`, COMPOSED);
-    if (!hit && !isRedactedNow(each)) continue;
+    if (!hit && !stale.has(file)) continue;
     problems.push({
       code: 'secret-delivered',
       file,

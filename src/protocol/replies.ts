@@ -121,7 +121,7 @@ export function messagesIn(capture: RawCapture): JsonObject[] {
   return framesOf(capture).flatMap(({ messages }) => messages);
 }
 
-export function replyIn(capture: RawCapture, requestBody = capture.request.body): JsonObject | undefined {
+function replyIn(capture: RawCapture, requestBody = capture.request.body): JsonObject | undefined {
   return messagesIn(capture).find(replyTest(requestBody, capture.transport));
 }
 

@@ -25,7 +25,7 @@ export function looksRandom(value: string): boolean {
   return value.length >= MIN_SECRET_LENGTH && (kinds >= 2 || /^(?:[a-z]{20}|[A-Z]{20}|\d{16})/.test(value));
 }
 
-export function isStandIn(value: string): boolean {
+function isStandIn(value: string): boolean {
   return value.includes('[REDACTED-') || (value.length < 80 && STAND_IN.test(value));
 }
 

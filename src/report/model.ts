@@ -69,7 +69,6 @@ export const heading = (level: 1 | 2 | 3, text: string, anchor?: string): Block 
   text,
   anchor,
 });
-export const bullets = (items: Text[]): Block => ({ kind: 'list', items: items.map((item) => [paragraph(item)]) });
 
 export function table(header: string[], widths: number[], rows: Text[][]): Table {
   return { kind: 'table', header, widths, rows: rows.map((cells) => ({ cells })) };

@@ -9,7 +9,7 @@ const NEEDED = ['title', 'priority', 'observed', 'impact', 'recommendation', 'ac
 
 const nameOf = ({ definition, path }: Standing): string => `${definition.id} on ${path}`;
 
-export function unwrittenParts(finding: Finding): string[] {
+function unwrittenParts(finding: Finding): string[] {
   const parts = NEEDED.filter((key) => isPlaceholder(finding[key] ?? 'TODO'));
   return isPlaceholder(finding.inferred ?? '') ? [...parts, 'inferred'] : parts;
 }

@@ -127,8 +127,9 @@ export class CaseAttempt {
     );
     if (this.#opensItself())
       return connection.link.isBroken ? connections.fresh(this.#turn, this.#capabilities) : connection;
-    // Without sessions, a test of a refusal needs no opening of its own, once the revision is confirmed.
-    const canBorrow = isStateless(path.protocol) && !this.#definition.check && expectsHttpErrors(this.#script.steps);
+    // Without sessions, an anonymous test of a refusal needs no opening of its own, once the revision is confirmed.
+    const { check, identity } = this.#definition;
+    const canBorrow = isStateless(path.protocol) && !check && !identity && expectsHttpErrors(this.#script.steps);
     const borrowed = canBorrow && connection.opening.length === 0 ? connections.provenOpening(path) : undefined;
     if (!borrowed && connection.opening.length === 0) await connection.open(this.#turn);
     this.#opening = borrowed ?? connection.opening;
@@ -152,7 +153,7 @@ export class CaseAttempt {
     if (connection !== own && connection.opening.length === 0) await connection.open(asIdentity);
     if (connection !== own && readOpening(connection.opening, path.protocol).refusal) return;
     const credentials = await connection.access.credentials(asIdentity, step.token);
-    const timed = connection.opening.length ? turnFor(asIdentity, turn.role) : connection.openingTurn(asIdentity);
+    const timed = connection.hasSpoken ? turnFor(asIdentity, turn.role) : connection.openingTurn(asIdentity);
     if (step.action === 'close') await connection.close(timed);
     else if (step.action === 'metadata') await findResourceMetadata(connections.web(path), timed, turn.captures.at(-1));
     else if (step.action === 'listen' && connection.link instanceof HttpLink) {

@@ -44,6 +44,10 @@ export class Connection {
     this.#catalogue = catalogue;
   }
 
+  get hasSpoken(): boolean {
+    return this.#lastId > 0;
+  }
+
   /** The turn of an opening, which on stdio includes the time that the server takes to start. */
   openingTurn(turn: Turn, role = turn.role): Turn {
     const { openTimeoutMs, transport } = this.#path;

@@ -6,7 +6,7 @@ import type { Halt, Redacted } from '../formats/index.js';
 import { serial } from '../words.js';
 import { numberedIn, readRecord, toJsonText, writeIfNew } from './files.js';
 
-export function haltFile(dir: string, halt: string): string {
+function haltFile(dir: string, halt: string): string {
   return join(dir, 'halts', `${halt}.json`);
 }
 

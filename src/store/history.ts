@@ -16,7 +16,7 @@ export interface History {
   recovered?: string;
 }
 
-export function readHistory(dir: string): History {
+function readHistory(dir: string): History {
   const history = { runs: readRuns(dir), deliveries: readDeliveries(dir) };
   for (const [position, { run, seal }] of history.deliveries.at(-1)?.index.runs.entries() ?? []) {
     if (history.runs[position]?.sealHash !== seal) {

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
@@ -101,12 +101,9 @@ export function serveTools(special, { protocol = STATELESS, create, ...options }
 export const answering = (make) => (request, response) =>
   sendJson(response, textResult(request.message, make(request)));
 
+/** A zombie has ended, and only waits for its parent to notice. */
 export function isRunning(pid) {
-  try {
-    return (
-      process.kill(pid, 0) && !/\) Z /.test(process.getBuiltinModule('fs').readFileSync(`/proc/${pid}/stat`, 'utf8'))
-    );
-  } catch {
-    return false;
-  }
+  const { stdout, error } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
+  if (error) throw error;
+  return /^\s*[^Z\s]/.test(stdout);
 }

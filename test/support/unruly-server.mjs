@@ -1,6 +1,6 @@
 // A stdio server at 2026-07-28, each of whose tools misbehaves in one way.
 import { spawn } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const out = (text) => new Promise((done) => process.stdout.write(text, done));
@@ -25,13 +25,24 @@ const tools = {
     process.stderr.write('Out of memory.', () => process.exit(3));
   },
   breed: (id) => {
-    for (const detached of [false, true]) notePid(spawn('sleep', ['60'], { detached, stdio: 'inherit' }).pid);
+    // Only on Linux can a child that has left the process group be found.
+    for (const detached of [false, process.platform === 'linux'])
+      notePid(spawn('sleep', ['60'], { detached, stdio: 'inherit' }).pid);
     return out(saying(id, 'fine'));
   },
-  environment: (id) => out(saying(id, Object.keys(process.env).sort().join(' '))),
+  environment: (id) =>
+    out(
+      saying(
+        id,
+        Object.keys(process.env)
+          .filter((name) => !name.startsWith('__CF_'))
+          .sort()
+          .join(' '),
+      ),
+    ),
   // Says whatever the test has put in the file, on both outputs and in small pieces.
   recite: async (id, { index }) => {
-    const text = JSON.parse(process.getBuiltinModule('fs').readFileSync(process.argv[2], 'utf8'))[index];
+    const text = JSON.parse(readFileSync(process.argv[2], 'utf8'))[index];
     for (const piece of `log: ${text}\n`.match(/.{1,7}/gs)) process.stderr.write(piece);
     for (const piece of saying(id, text).match(/.{1,50}/gs)) await out(piece);
   },

@@ -1,0 +1,39 @@
+/** What a delivery is made from, redacted under today's rules. Later stages see nothing else. */
+import type { Halt, Review, Scope } from '../formats/index.js';
+import { redactRecord } from '../redact/records.js';
+import { type Engagement, overreachingRule, redactedScope } from '../scope/read.js';
+import { type Amendment, amendmentsOf } from '../store/amendments.js';
+import { readHalts } from '../store/halts.js';
+import { ledgerOf, type Standing } from '../store/ledger.js';
+import type { StoredRun } from '../store/runs.js';
+import { copyRuns, type RunCopy } from './run-copies.js';
+
+export interface Material {
+  scope: Scope;
+  scopeText: string;
+  review: Review;
+  copies: RunCopy[];
+  ledger: Standing[];
+  halts: Halt[];
+  amendments: Amendment[];
+}
+
+export function materialOf(engagement: Engagement, runs: StoredRun[], review: Review): Material {
+  const { dir, redactor } = engagement;
+  // The runs come first, since they may teach the redactor a value that stands elsewhere too.
+  const copies = copyRuns(runs, redactor);
+  const { text: scopeText, scope } = redactedScope(engagement) ?? overreachingRule();
+  const asDelivered = runs.map((run, position) => ({ ...run, record: copies[position]?.record ?? run.record }));
+  return {
+    scope,
+    scopeText,
+    copies,
+    review: redactRecord(review, redactor),
+    halts: readHalts(dir).map((halt) => redactRecord(halt, redactor)),
+    amendments: redactRecord(amendmentsOf(scope, runs), redactor),
+    ledger: ledgerOf(engagement.scope, asDelivered).map((standing) => {
+      const { definition, judged, leading } = standing;
+      return { ...standing, ...redactRecord({ definition, judged, leading }, redactor) };
+    }),
+  };
+}
