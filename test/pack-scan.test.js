@@ -2,7 +2,18 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { codes, evpack, succeed } from './support/cli.js';
-import { call, edit, filesIn, finding, newSecret, ran, readJson, saying, writeReview } from './support/engagement.js';
+import {
+  call,
+  edit,
+  engagement,
+  filesIn,
+  finding,
+  newSecret,
+  ran,
+  readJson,
+  saying,
+  writeReview,
+} from './support/engagement.js';
 import { readPdf } from './support/pdf.js';
 import { sampleJwt } from './support/secrets.js';
 import { answering, overHttp, serveTools } from './support/servers.js';
@@ -119,4 +130,40 @@ test('a rule that matches something delivered is reported, and the file can be w
   );
   review();
   expect((await unzipped((await succeed(['pack', dir], { env })).zip)).has(CAPTURE)).toBe(false);
+});
+
+test('a secret that a run found is still recognized by later commands, though it is stored nowhere', async () => {
+  const secret = newSecret();
+  const server = await serveTools({
+    config: answering(() => JSON.stringify({ apiKey: secret })),
+    chat: answering(() => `It is ${secret}.`),
+  });
+  const dir = engagement({
+    path: overHttp(server),
+    operations: ['tools/call *'],
+    cases: { a: call('config'), b: call('chat') },
+  });
+  for (const id of ['a', 'b']) await succeed(['run', dir, '--case', id]);
+  expect([...filesIn(dir).values()].join()).not.toContain(secret);
+  writeReview(dir, { summary: `It gave ${btoa(secret)} away.` });
+  expect(codes((await evpack(['pack', dir, '--json'])).json)).toEqual(['secret-found']);
+  writeReview(dir, { findings: [finding('F-01', [secret])] });
+  const { code, stderr } = await evpack(['pack', dir]);
+  expect([code, stderr.includes(secret)]).toEqual([2, false]);
+  writeReview(dir, {});
+  expect([...(await unzipped((await succeed(['pack', dir])).zip)).keys()].join()).not.toContain('fingerprints');
+});
+
+test('a broad rule does not trip over our own hashes and records, and a late one sees a delivered UTF-16 log', async () => {
+  const { dir, env, review } = await job();
+  edit(dir, 'scope.yaml', (scope) =>
+    Object.assign(scope, { redaction: [{ pattern: '\\d{6}' }, { path: '$..title' }] }),
+  );
+  writeFileSync(join(dir, 'a.log'), Buffer.from('\ufeffAccount Osprey-One', 'utf16le'));
+  review({ attachments: [{ file: 'a.log', title: 'A log' }] });
+  await succeed(['pack', dir], { env });
+  review();
+  edit(dir, 'scope.yaml', ({ redaction }) => redaction.push({ literal: 'Osprey-One' }));
+  const { json } = await evpack(['pack', dir, '--json'], { env });
+  expect(json.problems.map(({ file }) => file)).toEqual(['data/deliveries/001/attachments/1-a.log']);
 });

@@ -215,6 +215,23 @@ describe('undeclared secrets', () => {
       flag: (s) => `server --port 80 --api-key ${s} --verbose`,
       'argument list': inJson((s) => ({ args: ['--token', s] })),
       curl: (s) => `curl -u admin:${s} https://example.com`,
+      'coloured log': (s) => `{ password: \x1b[32m'${s}'\x1b[39m }`,
+      'ODBC string': (s) => `Server=a;UID=b;PWD=${s};`,
+      'braced value': (s) => `Server=a;Password={${s}};`,
+      'nested form field': (s) => `a=1&user%5Bpassword%5D=${s}&b=2`,
+      'path parameter': (s) => `https://example.com/a;jsessionid=${s}`,
+      'aligned settings': (s) => `aws_secret_access_key     = ${s}`,
+      'Markdown label': (s) => `**Password:** ${s}`,
+      'Markdown code': (s) => `API Key: \`${s}\``,
+      'Markdown table': (s) => `| password | ${s} |`,
+      'YAML pair': (s) => `- name: DB_PASSWORD\n  value: ${s}\n`,
+      'YAML block': (s) => `password: |\n  ${s}\n`,
+      'Go map': (s) => `map[X-Api-Key:[${s}]]`,
+      'Python tuple': (s) => `[(b'x-api-key', b'${s}')]`,
+      'raw headers': inJson((s) => ({ rawHeaders: ['Host', 'a', 'X-Api-Key', s] })),
+      attribute: (s) => `<input name="access_token" type="hidden" value="${s}">`,
+      'map of secrets': inJson((s) => ({ secrets: { db: s, id: 'prod-db-01' } })),
+      'pair in prose': (s) => `Result: ${json({ name: 'DB_PASSWORD', value: s })}`,
       'log line': (s) => `WARN rejected bearer ${s} from 10.0.0.1`,
     }),
   )('by position: %s', async (_name, around) => {
@@ -295,6 +312,16 @@ describe('everything else', () => {
   const digest = (algorithm, encoding) => createHash(algorithm).update('evidence').digest(encoding);
   const withoutCredentials = (har) => har.replace(/(?<=Bearer )[\w-]+|(?<="sid",\s+"value": ")\w+/g, 'X');
   const ORDINARY = [
+    {
+      text: 'const token = getToken();\nlet secret: Uint8Array = x; // api_key: OpenWeatherMap key, Bearer YOUR_TOKEN_1',
+      error: 'Invalid token: TokenExpiredError',
+    },
+    {
+      errors: { api_key: 'Field required' },
+      columns: { password: 'varchar(255)' },
+      a: 'https://example.com:8443?email=a@example.com',
+      b: '/x?key=reports/2026/Q1-summary&code=INVALID_PARAMS_2',
+    },
     {
       id: randomUUID(),
       requestId: randomText(24),

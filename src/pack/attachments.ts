@@ -5,7 +5,7 @@ import { type OutsideFile, readOutsideFile } from '../redact/file.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { ReviewFile } from '../review/read.js';
 import { type BagFile, bagFile } from './bag.js';
-import { COMPOSED, FOREIGN, hitsIn } from './scan.js';
+import { AS_DATA, AS_TEXT, hitsIn } from './scan.js';
 
 export interface Attachments {
   files: (AttachmentEntry & BagFile)[];
@@ -28,7 +28,7 @@ export function attachmentsOf(
   const attachments: Attachments = { files: [], problems: [] };
   for (const [position, { file, title, reviewed }] of (review.attachments ?? []).entries()) {
     // The scan of the review reports a secret in these, and no message here may repeat it.
-    if ([file, title, reviewed ?? ''].some((text) => redactor.inspect(text, FOREIGN).length > 0)) continue;
+    if ([file, title, reviewed ?? ''].some((text) => redactor.inspect(text, AS_TEXT).length > 0)) continue;
     const report = (code: string, message: string, remedy: string): void =>
       void attachments.problems.push(locate({ code, place: ['attachments', position, 'file'], message, remedy }));
     let source: OutsideFile;
@@ -40,7 +40,7 @@ export function attachmentsOf(
     }
     const { text, isText, bytes } = source;
     const remedy = isText ? 'Attach a copy made with "evpack redact".' : 'Attach a copy without it.';
-    const hits = hitsIn(resolve(dir, file), text, redactor.inspect(text, isText ? FOREIGN : COMPOSED), remedy);
+    const hits = hitsIn(resolve(dir, file), text, redactor.inspect(text, isText ? AS_TEXT : AS_DATA), remedy);
     attachments.problems.push(...hits);
     if (!isText && reviewed === undefined) {
       report(

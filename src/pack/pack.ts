@@ -10,6 +10,7 @@ import { type Environment, missingSecrets } from '../scope/secrets.js';
 import { placeholdersIn, scopeWarnings } from '../scope/warnings.js';
 import { deliveryFolder } from '../store/deliveries.js';
 import { hashOf, makePrivateFolder, toJsonText, writePrivate } from '../store/files.js';
+import { recallFingerprints } from '../store/fingerprints.js';
 import { deliveredScope, type History, withHistory } from '../store/history.js';
 import { countsOf, ledgerOf, type Standing } from '../store/ledger.js';
 import { hashFile } from '../verify/sources.js';
@@ -63,7 +64,9 @@ function warningsFor(
     stale.length > 0 &&
       `The definition, path or identity of ${listed(stale)} changed after the last run, and the report says so.`,
     last?.runs.length === runs.length && `No run has been made since delivery ${last.delivery}.`,
-    ...missingSecrets(engagement, false).map((missing) => `${missing} The pack was not scanned for its value.`),
+    ...missingSecrets(engagement, false).map(
+      (missing) => `${missing} The pack could be scanned for its value only if a run fingerprinted it.`,
+    ),
     ...scopeWarnings(engagement.scope),
   ];
   return warnings.filter((warning) => typeof warning === 'string');
@@ -117,7 +120,8 @@ async function publish(folder: string, assembled: Assembled, extras: Record<stri
 async function packNext(engagement: Engagement, history: History, draft: boolean): Promise<PackReport> {
   const { dir, scope } = engagement;
   const ledger = ledgerOf(scope, history.runs);
-  const reviewFile = readReview(dir, ledger);
+  recallFingerprints(dir, history.runs, engagement.redactor);
+  const reviewFile = readReview(engagement, ledger);
   const stored = history.deliveries.at(-1);
   const delivery = serial(history.deliveries.length + 1);
   const last = stored && { stored, pack: await openDelivered(stored) };

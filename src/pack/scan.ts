@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import type { Problem } from '../errors.js';
 import type { EvidenceEntry } from '../formats/index.js';
 import { textsIn } from '../json/exact.js';
-import type { Finding } from '../redact/finding.js';
+import { outsideFileOf } from '../redact/file.js';
+import { type Finding, matchesOf } from '../redact/finding.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { ReviewFile } from '../review/read.js';
 import type { StoredDelivery } from '../store/deliveries.js';
@@ -15,13 +16,28 @@ import type { RunCopy } from './run-copies.js';
 /** The words of a delivered report, kept beside it so that a later rule can be tried on them. */
 export const REPORT_TEXT = 'report.txt';
 
-// In text that we composed from redacted parts, a name beside a value is our own layout.
-export const COMPOSED = { shapes: true, positions: false };
-export const FOREIGN = { shapes: true, positions: true };
+export const AS_TEXT = { positions: true };
+/** In a binary file or in our own records, a name beside a value means nothing, and JSON paths are not about them. */
+export const AS_DATA = { positions: false, paths: [] };
+
+const GENERATED = /\b[0-9a-f]{32,64}\b|\be-\d+-\d+\b/gi;
+
+/** A consultant's pattern may also fit our own hashes, sizes and dates. Where it matters, it has met the source already. */
+function inOwnText(text: string, redactor: Redactor): Finding[] {
+  const findings = redactor.inspect(text, AS_DATA);
+  const generated = findings.length ? matchesOf(GENERATED, text) : [];
+  const isGenerated = ({ start, end }: Finding): boolean =>
+    generated.some(({ 0: word, index }) => index <= start && end <= index + word.length);
+  return findings.filter(
+    (finding) => finding.basis !== 'rule' || (/\p{L}/u.test(finding.value) && !isGenerated(finding)),
+  );
+}
 
 /** `allow` never overrides a declared secret, and must not tempt anyone to paste one into the scope. */
-const unlessHarmless = ({ basis }: Finding, remedy: string): string =>
-  basis === 'known' ? remedy : `${remedy} If it is no secret, add it to "redaction" in the scope as { allow: VALUE }.`;
+const unlessHarmless = ({ basis, rule }: Finding, remedy: string): string =>
+  basis === 'known' || rule === 'declared-secret'
+    ? remedy
+    : `${remedy} If it is no secret, add it to "redaction" in the scope as { allow: VALUE }.`;
 
 export function hitsIn(file: string, text: string, findings: Finding[], remedy: string): Problem[] {
   return findings.slice(0, 10).map((finding) => {
@@ -39,7 +55,7 @@ export function hitsIn(file: string, text: string, findings: Finding[], remedy: 
 
 export function scanReview({ review, locate }: ReviewFile, redactor: Redactor): Problem[] {
   return [...textsIn(review)].flatMap(([text, place]) => {
-    const [hit] = redactor.inspect(text, FOREIGN);
+    const [hit] = redactor.inspect(text, AS_TEXT);
     if (!hit) return [];
     const message = `${nameOf(place)} holds something that has to be redacted (rule: ${hit.rule}).`;
     return locate({ code: 'secret-found', place, message, remedy: unlessHarmless(hit, 'Remove it.') });
@@ -51,12 +67,7 @@ export async function scanComposed(files: BagFile[], redactor: Redactor): Promis
   for (const { file, load } of files) {
     const text = String(await load());
     problems.push(
-      ...hitsIn(
-        file,
-        text,
-        redactor.inspect(text, COMPOSED),
-        'Remove it from the scope or the review, or narrow the rule.',
-      ),
+      ...hitsIn(file, text, inOwnText(text, redactor), 'Remove it from the scope or the review, or narrow the rule.'),
     );
   }
   return problems;
@@ -81,8 +92,10 @@ export async function scanCarried(
   const stale = overtaken(deliveries, copies);
   for (const { file, load } of files) {
     const report = deliveries.find(({ index }) => file === `data/deliveries/${index.delivery}/report.pdf`);
-    const text = (report ? readStored(join(report.folder, REPORT_TEXT)) : await load()).toString();
-    const [hit] = redactor.inspect(`${file}\n${text}`, COMPOSED);
+    const { text } = outsideFileOf(report ? readStored(join(report.folder, REPORT_TEXT)) : await load());
+    const [hit] = file.includes('/attachments/')
+      ? redactor.inspect(`${file}\n${text}`, AS_DATA)
+      : inOwnText(text, redactor);
     if (!hit && !stale.has(file)) continue;
     problems.push({
       code: 'secret-delivered',

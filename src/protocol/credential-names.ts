@@ -13,9 +13,9 @@ const CREDENTIAL = new RegExp(
     '(?:password|passwd|passphrase|secret|token|apikey|credentials?)',
     '(?:^| )(?:pass|pw|passcode|jwt|bearer|auth|authorization|cookie|pat|otp|totp)',
     '(?:^| )(?:api|access|secret|private|signing|encryption|master|account|subscription|licen[cs]e|auth|app|session|shared|functions|service|admin|storage|client) ?key',
-    '(?:^| )(?:code verifier|client assertion|request state|session ?id|secret key base)',
+    '(?:^| )(?:code verifier|client assertion|request state|(?:j|php|asp net )?sess(?:ion)? ?id|secret key base)',
     '(?:db|user|admin|root|mysql|sql) pwd',
-  ].join('|')})(?: (?:value|string|base64|b64|hex|pem|\\d+))?$`,
+  ].join('|')})(?: (?:value|confirm(?:ation)?|string|base64|b64|hex|pem|\\d+))?$`,
 );
 
 // Tokens that give no access, and flags or counts that are only about a credential.

@@ -22,12 +22,7 @@ function tryDecode(bytes: Buffer): DecodedText | undefined {
   }
 }
 
-/** A file from outside: an attachment, or one that is to be redacted. */
-export function readOutsideFile(path: string): OutsideFile {
-  const stats = statSync(requireText('The file', path), { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) throw new EvpackError('invalid-input', `There is no file ${path}.`);
-  if (stats.size > MAX_BYTES) throw new EvpackError('invalid-input', `${path} is larger than the limit of 200 MB.`);
-  const bytes = readFileSync(path);
+export function outsideFileOf(bytes: Buffer): OutsideFile {
   const decoded = tryDecode(bytes);
   // Latin-1 gives every byte back, whatever the encoding really is.
   const text = decoded?.text ?? bytes.toString('latin1');
@@ -39,4 +34,12 @@ export function readOutsideFile(path: string): OutsideFile {
     isText: !text.includes('\0') && !isDisguised && !/^(%PDF-|\{\\rtf|PK\W\W|\W?\x8b|BZh\d)/.test(text),
     encode: (changed) => (decoded ? encodeText({ ...decoded, text: changed }) : Buffer.from(changed, 'latin1')),
   };
+}
+
+/** A file from outside: an attachment, or one that is to be redacted. */
+export function readOutsideFile(path: string): OutsideFile {
+  const stats = statSync(requireText('The file', path), { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw new EvpackError('invalid-input', `There is no file ${path}.`);
+  if (stats.size > MAX_BYTES) throw new EvpackError('invalid-input', `${path} is larger than the limit of 200 MB.`);
+  return outsideFileOf(readFileSync(path));
 }

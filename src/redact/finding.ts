@@ -5,8 +5,11 @@ export interface Finding {
   rule: string;
   /** The secret itself, decoded. The same value gets the same placeholder. */
   value: string;
-  /** `known` was searched for; `shape` looks like a credential; `position` stands where one belongs; `rule` is the consultant's. */
-  basis: 'known' | 'shape' | 'position' | 'rule';
+  /**
+   * `known` was searched for; `recalled` fits a fingerprint from an earlier run; `shape` looks like a credential;
+   * `position` stands where one belongs; `rule` is the consultant's.
+   */
+  basis: 'known' | 'recalled' | 'shape' | 'position' | 'rule';
   /** A JSONPath to it. */
   place?: string;
   /** Goes around the placeholder where a JSON number becomes a string. */
@@ -22,7 +25,7 @@ export const MIN_SECRET_LENGTH = 8;
 
 export const PLACEHOLDER = /\[REDACTED-(\d+)\]/g;
 
-const RANK: Record<Finding['basis'], number> = { known: 0, rule: 1, shape: 2, position: 3 };
+const RANK: Record<Finding['basis'], number> = { known: 0, rule: 1, shape: 2, position: 3, recalled: 4 };
 
 /** Sorted and free of overlaps. The widest finding takes in those that it touches. */
 export function merged(findings: Finding[]): Finding[] {

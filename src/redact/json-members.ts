@@ -4,6 +4,8 @@ import type { Container, Scalar } from './json-walk.js';
 import { atPosition, findNamed, namesCredential, type Position } from './named-values.js';
 
 const PRIVATE_JWK_MEMBER = /^(d|p|q|dp|dq|qi|k)$/;
+// Members that describe a password or a secret, in a schema or a listing.
+const DESCRIBING = /^\$|(type|format|pattern|description|title|id|name|arn|version|at|url|message|error)$/i;
 const LIST_POSITIONS = new Map<string | number, Position>([
   ['cookies', 'cookie'],
   ['headers', 'header'],
@@ -12,7 +14,8 @@ const LIST_POSITIONS = new Map<string | number, Position>([
 ]);
 
 function sibling({ scalars }: Container, ...keys: (string | number)[]): string | undefined {
-  return scalars.find(({ key }) => keys.includes(key))?.text;
+  // Pairs and keys are small objects, and a huge one must not cost its size for each member.
+  return scalars.slice(0, 32).find(({ key }) => keys.includes(key))?.text;
 }
 
 /** Opaque values that the protocol passes back and forth. They may look like tokens, and are evidence. */
@@ -31,13 +34,20 @@ export function nameOf({ key }: Scalar, container: Container): [name: string, po
   if (key === 'value' || key === 'Value') {
     return [sibling(container, 'name', 'key', 'Name', 'Key') ?? outer, listed ?? 'member'];
   }
+  if (
+    typeof key === 'string' &&
+    /^(secrets|passwords?)$/i.test(outer) &&
+    !DESCRIBING.test(key) &&
+    !namesCredential(key)
+  )
+    return ['secret', 'prose'];
   if (typeof key === 'string') return [key, outer === 'headers' ? 'header' : outer === 'cookies' ? 'cookie' : 'member'];
   if (namesCredential(outer.replace(/s$/, ''))) return [outer.replace(/s$/, ''), 'prose'];
   const previous = container.scalars[key - 1];
   if (previous?.key !== key - 1) return undefined;
   if (previous.text.startsWith('--')) return [previous.text, 'prose'];
   const isPair = container.scalars.length === 2 && typeof container.keys.at(-1) === 'number';
-  return isPair ? [previous.text, listed ?? 'prose'] : undefined;
+  return [previous.text, (isPair && listed) || 'prose'];
 }
 
 export function findByPlace(scalar: Scalar, container: Container): Finding[] {

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import type { Fingerprints } from '../formats/index.js';
 import { type Finding, MIN_SECRET_LENGTH } from './finding.js';
 import { unescaped } from './layers.js';
 
@@ -9,6 +11,14 @@ interface Form {
   rule: string;
 }
 
+type Print = Fingerprints['values'][number];
+
+const digestOf = (salt: string, text: string): string =>
+  createHash('sha256')
+    .update(salt + text)
+    .digest('hex');
+
+// Stored fingerprints depend on the window, the hash and the slot, so none of them may change.
 const WINDOW = MIN_SECRET_LENGTH;
 // Four bits of shift for each of eight characters push the oldest out of a 32-bit hash.
 const roll = (hash: number, unit: number): number => ((hash << 4) + Math.imul(unit + 1, 0x9e3779b1)) | 0;
@@ -44,6 +54,8 @@ export class KnownValues {
   readonly #slots = new Uint8Array(1 << 18);
   readonly #byHash = new Map<number, Form[]>();
   readonly #values = new Set<string>();
+  /** Values of earlier runs, known only by their fingerprints. */
+  readonly #bySlot = new Map<number, (Print & { salt: string })[]>();
 
   #hasPlainAnchors = true;
 
@@ -53,7 +65,7 @@ export class KnownValues {
   }
 
   get size(): number {
-    return this.#values.size;
+    return this.#values.size + this.#bySlot.size;
   }
 
   add(value: string, rule: string): void {
@@ -66,6 +78,24 @@ export class KnownValues {
       const hash = hashAt(text, anchor);
       this.#slots[slotOf(hash)] = 1;
       this.#byHash.set(hash, [...(this.#byHash.get(hash) ?? []), { text, anchor, value, rule }]);
+    }
+  }
+
+  fingerprints(salt: string, isWanted: (value: string, rule: string) => boolean): Print[] {
+    const forms = [...this.#byHash.values()].flat().filter(({ text, rule }) => isWanted(text, rule));
+    return forms.map(({ text, anchor, rule }) => ({
+      rule,
+      length: text.length,
+      anchor,
+      slot: slotOf(hashAt(text, anchor)),
+      sha256: digestOf(salt, text),
+    }));
+  }
+
+  recall({ salt, values }: Fingerprints): void {
+    for (const print of values) {
+      this.#slots[print.slot] = 1;
+      this.#bySlot.set(print.slot, [...(this.#bySlot.get(print.slot) ?? []), { ...print, salt }]);
     }
   }
 
@@ -88,7 +118,7 @@ export class KnownValues {
     if (this.size === 0) return offsets;
     for (let index = 0, hash = 0; index < units.length; index++) {
       hash = roll(hash, units[index] as number);
-      if (slots[slotOf(hash)] !== 0 && this.#byHash.has(hash)) offsets.push(index);
+      if (slots[slotOf(hash)] !== 0 && (this.#byHash.has(hash) || this.#bySlot.has(slotOf(hash)))) offsets.push(index);
     }
     return offsets;
   }
@@ -105,6 +135,12 @@ export class KnownValues {
         const start = index + 1 - WINDOW - anchor;
         if (start < 0 || !text.startsWith(form, start)) continue;
         findings.push({ start, end: start + form.length, rule, value, basis: 'known' });
+      }
+      for (const { anchor, length, salt, sha256, rule } of this.#bySlot.get(slotOf(hash)) ?? []) {
+        const start = index + 1 - WINDOW - anchor;
+        const value = text.slice(Math.max(start, 0), start + length);
+        if (digestOf(salt, value) === sha256)
+          findings.push({ start, end: start + length, rule, value, basis: 'recalled' });
       }
     }
     return findings;

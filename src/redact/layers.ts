@@ -22,8 +22,10 @@ const ANY_ESCAPE = new RegExp(
     String.raw`\\x[0-9a-fA-F]{2}|\\'`,
     '%[0-9a-fA-F]{2}',
     String.raw`&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,15});`,
+    // Terminal colours.
+    String.raw`\x1b\[[\d;]{0,24}m`,
     // The line breaks in wrapped base64 or hex.
-    String.raw`\r?\n(?<=[A-Za-z0-9+/]{60}\r?\n)(?=[A-Za-z0-9+/])`,
+    String.raw`\r?\n(?<=[A-Za-z0-9+/]{60}\r?\n) {0,16}(?=[A-Za-z0-9+/])`,
   ].join('|'),
   'g',
 );
@@ -67,7 +69,7 @@ function replaced(source: string, pattern: RegExp): UnescapedLayer | undefined {
 
 /** Backslash escapes, percent-encoding and HTML entities, all at once. A percent-encoded byte becomes one character. */
 export function unescaped(text: string): UnescapedLayer | undefined {
-  return /[\\%&\n]/.test(text) ? replaced(text, ANY_ESCAPE) : undefined;
+  return /[\\%&\p{Cc}]/u.test(text) ? replaced(text, ANY_ESCAPE) : undefined;
 }
 
 /** The inside of a JSON string, exactly. */

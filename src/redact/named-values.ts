@@ -14,15 +14,23 @@ const RULES: Record<Position, string> = {
 };
 
 const STAND_IN =
-  /^(?:[\s*•xX.#-]*|\$\{?\w+\}?|<[^<>]*>|\{\{.*\}\}|%\w+%|\[\w+\]|\(\w+\)|true|false|null|none|undefined|string|bearer|basic|oauth2?|required|optional|missing|invalid|expired|redacted|hidden|unknown|enabled|disabled|include|omit|same-origin)$/i;
-const SENTENCE = /^(?=(?:\S+ ){2})(?:.* )?(?:is|was|must|should|the|your|not|be|for|of|to|has|are)\b/i;
+  /^(?:[\s*•xX.#-]*|\$\{?\w+\}?|<[^<>]*>|\{\{.*\}\}|%\w+%|\[\w+\]|\(\w+\)|[a-z.]+\(\d*\)|(?:field|value) required|true|false|null|none|undefined|string|bearer|basic|oauth2?|required|optional|missing|invalid|expired|redacted|hidden|unknown|enabled|disabled|include|omit|same-origin)$/i;
+const SENTENCE =
+  /^(?=(?:\S+ ){2})(?:.* )?(?:is|was|must|should|your|not|be|for|of|to|has|are)\b|^The (?:\S+ )+\S*[a-z.]$/i;
 const SCHEME = /^(?:Bearer|Basic|Token|Digest|Negotiate|NTLM|DPoP|Bot|ApiKey|Api-Key|Key|SSWS|AWS4-HMAC-SHA256) +/i;
 const COOKIE_PAIR = /(?:^|[;\n] *)([^=;\s]+)=([^;\n]*)/g;
 const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority)$/i;
 
+// Constants, calls, types and paths, as they stand beside a telling name in code and in error messages.
+const CODE =
+  /^[A-Z]+_[A-Z0-9_]+$|^[\w.]+\((?:\d*|[a-z]*)\)?[;,]?$|^(?:Big)?(?:Ui|I)nt\d+Array$|^[a-z]{4,}\/[a-z\d-]+\//;
+
 export function looksRandom(value: string): boolean {
-  const kinds = [/[a-z]/, /.[A-Z]/, /\d/, /[^\w\s.:/-]/].filter((kind) => kind.test(value)).length;
-  return value.length >= MIN_SECRET_LENGTH && (kinds >= 2 || /^(?:[a-z]{20}|[A-Z]{20}|\d{16})/.test(value));
+  const start = value.slice(0, 200);
+  if (start.length < MIN_SECRET_LENGTH || CODE.test(start)) return false;
+  if (/^(?:[a-z]{20}|[A-Z]{20}|\d{16})/.test(start)) return true;
+  const isWords = start.replace(/[A-Z]?[a-z]{2,}|[ _/.-]/g, '') === '';
+  return !isWords && [/[a-z]/, /.[A-Z]/, /\d/, /[^\w\s.:/-]/].filter((kind) => kind.test(start)).length >= 2;
 }
 
 function isStandIn(value: string): boolean {
@@ -89,11 +97,14 @@ export function findNamed(name: string, value: string, position: Position): Find
 
 /** The values to search for everywhere, once one has been found by its position or shape. */
 export function worthLearning({ value, rule, basis }: Finding): string[] {
-  if (basis === 'known') return [];
+  if (basis === 'known' || basis === 'recalled') return [];
   // Cookies also hold dates, languages and the like.
   if (rule === RULES.cookie) return looksRandom(value) && value.length >= 12 ? [value] : [];
+  // Words and short numbers also stand in ordinary evidence.
   const isSearchable = (text: string): boolean =>
-    text.length >= MIN_SECRET_LENGTH && !/^[A-Za-z][a-z]{0,11}$/.test(text);
+    looksRandom(text) ||
+    (text.length >= 12 && !CODE.test(text.slice(0, 200))) ||
+    (basis === 'rule' && text.length >= MIN_SECRET_LENGTH);
   const basic =
     /^[A-Za-z0-9+/]{12,400}=*$/.test(value) && /^[!-9;-~]+:([ -~]+)$/.exec(Buffer.from(value, 'base64').toString());
   return [value, ...(basic ? basic.slice(1) : [])].filter(isSearchable);

@@ -7,22 +7,34 @@ import { atPosition, findNamed, isKeyVariable, looksRandom, namesCredential, typ
 import { outOfToken } from './nesting.js';
 
 // Begins with the separator, which is far rarer than the start of a word.
-const SEPARATOR = /[:=](?<=(?<![\w.-])([\w.-]{2,64})(["']?[ \t]{0,2})[:=])>?[ \t]{0,20}/g;
-const QUOTED = /"((?:[^"\\\n\0]|\\.){1,8192})(?:"|$)|'([^'\n\0]{1,8192})'/y;
+const SEPARATOR =
+  /[:=](?<=(?<![\w.-])((?:(?:API|[Aa]ccess|[Ss]ecret) )?[\w.-]{2,64})([\]"'*`]{0,2}[ \t]{0,24})[:=])(?:>|\*\*)?[ \t]{0,20}/g;
+const QUOTED =
+  /"((?:[^"\\\n\0]|\\.){1,8192})(?:"|$)|b?'([^'\n\0]{1,8192})'|`([^`\n\0]{1,8192})`|\{([^{}\s:"\0]{1,256})\}(?=;|$)|\[([\w.~+/=-]{8,8192})\]/y;
 const REST_OF_LINE = /[^\r\n\0]*/y;
 const PARAMETER_VALUE = /[^\s&#"'<>\\\0]*/y;
 const BARE_VALUE = /(?:(?:Bearer|Basic|Token) +)?[^\s"'`;&<\\\0]*/iy;
 const COOKIE_LIST = /[^\r\n"'\\\0]*/y;
 
-const URL_USER = /:\/\/([^\s/:@"'\\\0]{0,256})(?::([^\s/"\\\0]{1,512}))?@(?=[\w[])/g;
+// A database password may hold a slash, where in a web address that would begin the path.
+const URL_USER =
+  /:\/\/([^\s/?#:@"'\\\0]{0,256})(?::([^\s/?#"\\\0]{1,512}|(?<!https?:\/\/[^\s/]*)(?!\d+\/)[^\s@"\\\0]{1,128}))?@(?=[\w[])/g;
 const SCHEME_TOKEN = /\b(?:[Bb]earer|Basic) +([\w.~+/-]{8}[\w.~+/-]*=*)(?![="\w])/g;
 const FLAG = /--([a-z][\w-]{1,40})[ \t]+([^\s"'\\\0-][^\s"'\\\0]*)/g;
 // A user and password without a scheme: after curl's flag, and in a Go data source name.
 const BARE_LOGIN =
   /(?:(?<=^|\s)(?:-u|--user)[ =]["']?[^\s:"']{1,64}:([^\s"'\\\0]{1,256}))|:([^\s:"'\\\0]{1,256})(?=@(?:tcp|unix)\()/g;
-const FORM_PART = /form-data; name="([^"\0]{1,64})"\r?\n\r?\n([^\r\n\0]+)/g;
+// A name and its value in a multipart form, a Markdown table, a YAML list, a Python tuple, and markup attributes.
+const PAIRS = [
+  /form-data; name="([^"\0]{1,64})"\r?\n(?:[\w-]+: [^\r\n]*\r?\n){0,3}\r?\n([^\r\n\0]+)/g,
+  /\| ([\w -]{3,40}) +\| +([^\s|]{8,512})(?= +\|)/g,
+  /\bname: ([\w.-]{2,64})\r?\n +value: ["']?([^\s"'\0]+)/g,
+  /\(b?'([\w-]{3,64})', b?'([^'\n\0]{1,8192})/g,
+  /\b(?:name|key)="([\w.:-]{2,64})"[^<>\0]{0,80}? value="([^"\0]{1,8192})/g,
+  /: [|>](?<=([\w.-]{2,64}): [|>])-?\r?\n +(\S+)$/gm,
+];
 const JSON_START = /[{[](?=\s*["[])/g;
-const ELEMENT = /<([\w:.-]{2,64})>([^<>\0]{1,4096})<\//g;
+const ELEMENT = /<([\w:.-]{2,64})(?: [^<>\0]{0,200})?>([^<>\0]{1,4096})<\//g;
 
 function stickyMatch(pattern: RegExp, text: string, start: number): RegExpExecArray | null {
   pattern.lastIndex = start;
@@ -35,9 +47,16 @@ function readValue(text: string, separator: RegExpExecArray): { value: string; s
   const nameStart = index - gap.length - name.length;
   const before = text.slice(Math.max(0, nameStart - 12), nameStart);
   const read = (pattern: RegExp): string => stickyMatch(pattern, text, start)?.[0] ?? '';
-  const isAssignment = whole === '=' && gap === '';
+  const isAssignment = whole === '=' && (gap === '' || gap === ']');
   const quoted = stickyMatch(QUOTED, text, start);
-  if (quoted) return { value: quoted[1] ?? quoted[2] ?? '', start: start + 1, position: 'member' };
+  if (quoted) {
+    const value = quoted.slice(1).find(Boolean) ?? '';
+    return {
+      value,
+      start: start + quoted[0].indexOf(value, quoted[0][0] === 'b' ? 2 : 1),
+      position: /^[`[]/.test(quoted[0]) ? 'prose' : 'member',
+    };
+  }
   if (
     isAssignment &&
     (/[?&#]$/.test(before) ||
@@ -46,7 +65,8 @@ function readValue(text: string, separator: RegExpExecArray): { value: string; s
     return { value: read(PARAMETER_VALUE), start, position: 'parameter' };
   }
   if (/^(set-)?cookie$/i.test(name)) return { value: read(COOKIE_LIST).trimEnd(), start, position: 'prose' };
-  const startsLine = /(?:^|[\n\0])(?:export |[<>] )?$/.test(before) && (nameStart < 12 || /[\n\0]/.test(before));
+  const startsLine =
+    /(?:^|[\n\0])(?:export |[<>] | {1,10})?$/.test(before) && (nameStart < 12 || /[\n\0]/.test(before));
   if (startsLine && isAssignment && /^[A-Z][A-Z0-9_]+$/.test(name)) {
     // Several variables may share a line.
     return {
@@ -59,6 +79,9 @@ function readValue(text: string, separator: RegExpExecArray): { value: string; s
     };
   }
   const value = read(BARE_VALUE).replace(/(?<![,.)}])[,.)}]{1,4}$/, '');
+  const isWholeLine =
+    startsLine && /^pass(word|phrase)$/i.test(name) && value.length >= 12 && read(REST_OF_LINE).trimEnd() === value;
+  if (isWholeLine) return { value, start, position: 'member' };
   // A structure follows, or "==" compares.
   if (/^[{[(=]/.test(value)) return { value: '', start, position: 'prose' };
   return { value, start, position: isAssignment ? 'variable' : 'prose' };
@@ -69,8 +92,9 @@ function findAssigned(text: string): Finding[] {
   SEPARATOR.lastIndex = 0;
   for (let separator = SEPARATOR.exec(text); separator; separator = SEPARATOR.exec(text)) {
     const written = separator[1] ?? '';
-    // Upper-case PWD is the shell's working folder.
-    const name = written === 'Pwd' || written === 'pwd' ? 'password' : written;
+    // Outside a connection string, upper-case PWD is the shell's working folder.
+    const isPwd = /^[Pp]wd$/.test(written) || (written === 'PWD' && text[separator.index - 4] === ';');
+    const name = isPwd ? 'password' : written;
     if (!namesCredential(name) && !isKeyVariable(name) && !(name.length < 18 && isCredentialParameter(name))) continue;
     const { value, start, position } = readValue(text, separator);
     const found = findNamed(name, value, position);
@@ -127,7 +151,9 @@ export function findPositions(text: string): Finding[] {
     /earer |Basic /.test(text) ? findAtEnd(SCHEME_TOKEN, text, 0, () => 'authorization', 'prose') : [],
     text.includes('--') ? findAtEnd(FLAG, text, 0, named, 'prose') : [],
     /-u |--user|@(tcp|unix)\(/.test(text) ? findAtEnd(BARE_LOGIN, text, 0, () => 'password', 'prose') : [],
-    text.includes('form-data;') ? findAtEnd(FORM_PART, text, 0, named, 'parameter') : [],
+    /form-data;|\| |value[:=]|', |: [|>]/.test(text)
+      ? PAIRS.flatMap((pair) => findAtEnd(pair, text, 0, named, 'member'))
+      : [],
     text.includes('</') ? findAtEnd(ELEMENT, text, 2, named, 'member') : [],
   );
 }

@@ -1,8 +1,8 @@
-import type { RedactionRule } from '../formats/index.js';
+import type { Fingerprints, RedactionRule } from '../formats/index.js';
 import { unwrap } from '../protocol/headers.js';
 import { type Finding, merged, PLACEHOLDER } from './finding.js';
 import { KnownValues } from './known-values.js';
-import { findNamed, type Position, worthLearning } from './named-values.js';
+import { findNamed, looksRandom, type Position, worthLearning } from './named-values.js';
 import { patternDetector, ruleName } from './rules.js';
 import { Search, type SearchRules } from './search.js';
 
@@ -36,9 +36,11 @@ export class Redactor {
   readonly #numbers = new Map<string, number>();
   /** Every value found so far, however short, with its rule. */
   readonly #found = new Map<string, string>();
+  readonly #ownRules: Set<string>;
   #lastNumber = 0;
 
   constructor(rules: RedactionRule[] = []) {
+    this.#ownRules = new Set(rules.map(ruleName));
     this.#rules = {
       known: new KnownValues(),
       patterns: rules.flatMap((rule, index) => patternDetector(rule, index) ?? []),
@@ -46,7 +48,6 @@ export class Redactor {
         rule.path === undefined ? [] : { path: rule.path, rule: ruleName(rule, index) },
       ),
       allowed: new Set(rules.flatMap(({ allow }) => allow ?? [])),
-      shapes: true,
       positions: true,
     };
     for (const [index, rule] of rules.entries()) if (rule.literal) this.declare(rule.literal, ruleName(rule, index));
@@ -61,6 +62,18 @@ export class Redactor {
     this.#rules.known.add(value, rule);
   }
 
+  /** Only of values that are too long and random to be guessed from a hash, and not of those that a rule may unsay. */
+  fingerprints(salt: string): Fingerprints['values'] {
+    return this.#rules.known.fingerprints(
+      salt,
+      (text, rule) => text.length >= 16 && looksRandom(text) && !this.#ownRules.has(rule),
+    );
+  }
+
+  recall(fingerprints: Fingerprints): void {
+    this.#rules.known.recall(fingerprints);
+  }
+
   /** Keeps new placeholders apart from those that the text already has. */
   continueAfter(text: string): void {
     for (const [, number = ''] of text.matchAll(PLACEHOLDER)) {
@@ -69,7 +82,7 @@ export class Redactor {
   }
 
   /** Finds without learning or replacing. */
-  inspect(text: string, ways: Pick<SearchRules, 'shapes' | 'positions'>): Finding[] {
+  inspect(text: string, ways: Partial<Pick<SearchRules, 'positions' | 'paths'>>): Finding[] {
     return leavesOf(new Search({ ...this.#rules, ...ways }).find(text));
   }
 

@@ -22,8 +22,7 @@ export interface SearchRules {
   patterns: Detector[];
   paths: { path: string; rule: string }[];
   allowed: Set<string>;
-  /** Which of the built-in ways to find undeclared secrets are used. */
-  shapes: boolean;
+  /** Whether a value counts as a secret for the name that it stands under. */
   positions: boolean;
 }
 
@@ -57,14 +56,14 @@ export class Search {
   }
 
   readonly #detectDeclared: Detector = (text) => {
-    const findings = this.#rules.known.find(text);
+    const findings = this.#known(text);
     for (const detect of this.#rules.patterns) addAll(findings, this.#unlessAllowed(detect(text)));
     return findings;
   };
 
   readonly #detect: Detector = (text) => {
     const findings = this.#detectDeclared(text);
-    if (this.#rules.shapes) addAll(findings, this.#unlessAllowed(findShapes(text)));
+    addAll(findings, this.#unlessAllowed(findShapes(text)));
     if (this.#rules.positions) addAll(findings, this.#unlessAllowed(findPositions(text)));
     if (findings.length === 0 || !text.includes('[REDACTED-')) return findings;
     // What is already a placeholder stays one.
@@ -75,6 +74,11 @@ export class Search {
       return !before || end > before.index + before[0].length;
     });
   };
+
+  #known(text: string): Finding[] {
+    const { known, allowed } = this.#rules;
+    return known.find(text).filter(({ basis, value }) => basis === 'known' || !allowed.has(value));
+  }
 
   #unlessAllowed(findings: Finding[]): Finding[] {
     return findings.length ? findings.filter(({ value }) => !this.#rules.allowed.has(value)) : findings;
@@ -185,7 +189,7 @@ export class Search {
     const inner = { text: bytes.toString(), findings: merged(this.#inText(bytes.toString(), depth + 1)) };
     const [first] = inner.findings;
     // A declared secret may itself be base64.
-    const outer = this.#rules.known.find(text);
+    const outer = this.#known(text);
     return outer.length || !first ? outer : [{ ...first, start: 0, end: text.length, quote: undefined, inner }];
   }
 }

@@ -46,7 +46,7 @@ const SOURCES = Object.entries(VENDOR_TOKENS).map(([rule, { source }]) => ({ rul
 const NAMED = SOURCES.map(({ rule, source }) => ({ rule, whole: new RegExp(`^(?:${source})`) }));
 const ANYWHERE = new RegExp(SOURCES.map(({ source }) => source).join('|'));
 // A token does not begin in the middle of a word, or of base64 image data.
-const ANY_TOKEN = new RegExp(`\\b(?<![A-Za-z0-9+/_-]{64})(?:${ANYWHERE.source})`, 'g');
+const ANY_TOKEN = new RegExp(`(?<![A-Za-z0-9])(?:(?=eyJ)|(?<![A-Za-z0-9+/_-]{64}))(?:${ANYWHERE.source})`, 'g');
 
 /** For the sieve: whether a run of base64 characters could be part of a token. Every token has such a run. */
 export function couldBeToken(text: string, start: number, end: number): boolean {

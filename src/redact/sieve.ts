@@ -11,17 +11,17 @@ import { couldBeToken } from './shapes.js';
 
 // Every name that marks a credential has one of these near its end.
 const WORDS =
-  'pass pwd secret token key credential jwt bearer basic auth cookie session verifier assertion otp signature kty'.split(
+  'pass pwd secret token key credential jwt bearer basic auth cookie session verifier assertion otp signature kty ya29'.split(
     ' ',
   );
 const SHORT_WORDS = 'pat code sig sid state'.split(' ');
 const CUE = new RegExp(
   [
-    `(?:${WORDS.join('|')})[a-z0-9]{0,14}(?![a-z0-9+/])`,
+    `(?:${WORDS.join('|')})[a-z0-9]{0,18}(?![+/]?[a-z0-9])`,
     `(?:${SHORT_WORDS.join('|')}|pw)(?:s|value|string|base64|b64|hex|pem)?\\d{0,4}(?![a-z0-9+/])`,
     // Escapes other than those of JSON within JSON, which change no word.
     String.raw`\\[ux/'bf]|%[0-9a-f]{2}|&#?\w{2,16};`,
-    String.raw`@(?:tcp|unix)\(|@(?<=:\/\/[^\s/]{0,800}@)|-u[ =]|--user`,
+    String.raw`@(?:tcp|unix)\(|@(?<=:\/\/\S{0,800}@)|-u[ =]|--user`,
     // A further line of JSON, or of wrapped base64.
     String.raw`(?:\\[nr]|[\n\r])[{[]`,
   ].join('|'),

@@ -3,6 +3,7 @@ import type { Problem } from '../errors.js';
 import { reviewSchema } from '../formats/generated/schemas.js';
 import { isReview } from '../formats/generated/validators.js';
 import type { Review } from '../formats/index.js';
+import type { Engagement } from '../scope/read.js';
 import { dangling, duplicateIds } from '../scope/rules/mistakes.js';
 import type { Standing } from '../store/ledger.js';
 import { type Parsed, parseWritten } from '../yaml/document.js';
@@ -25,11 +26,15 @@ export function parseReview({ file, text }: WrittenFile, rules?: (review: Review
   return parseWritten(file, text, { schema: reviewSchema, validator: isReview }, rules);
 }
 
-export function readReview(dir: string, ledger: Standing[]): ReviewFile {
+export function readReview({ dir, redactor }: Engagement, ledger: Standing[]): ReviewFile {
   const cases = [...new Set(ledger.map(({ definition }) => definition.id))];
-  const { value, locate } = parseReview(reviewText(dir), ({ findings = [] }) => [
+  const rules = ({ findings = [] }: Review): Mistake[] => [
     ...duplicateIds(findings, 'findings'),
     ...findings.flatMap((finding, index) => [...dangling(['findings', index, 'cases'], finding.cases, cases, 'case')]),
-  ]);
+  ];
+  // These messages quote IDs, and a secret can be pasted anywhere.
+  const { value, locate } = parseReview(reviewText(dir), (review) =>
+    rules(review).map((each) => ({ ...each, message: redactor.text(each.message) })),
+  );
   return { review: value, locate };
 }

@@ -43,7 +43,7 @@ export class Alarms {
   }
 
   #foreignIn(texts: string[]): string | undefined {
-    const findings = texts.flatMap((text) => this.#redactor.inspect(text, { shapes: true, positions: false }));
+    const findings = texts.flatMap((text) => this.#redactor.inspect(text, { positions: false }));
     return findings.find(({ basis }) => basis === 'shape')?.rule;
   }
 }

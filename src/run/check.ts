@@ -113,7 +113,7 @@ export async function check(dir: string, options: { env?: Environment } = {}): P
   const engagement = openEngagement(dir, options.env);
   const { scope, redactor } = engagement;
   return withHistory(engagement.dir, async (history) => {
-    readReview(dir, ledgerOf(scope, history.runs));
+    readReview(engagement, ledgerOf(scope, history.runs));
     const report: Omit<CheckReport, 'warnings'> = {
       ok: true,
       engagement: scope.id,

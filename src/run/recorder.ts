@@ -5,6 +5,7 @@ import { type JudgedAttempt, worded } from '../redact/attempts.js';
 import { redactCapture } from '../redact/capture.js';
 import { redactRecord } from '../redact/records.js';
 import { type Engagement, overreachingRule, redactedScope } from '../scope/read.js';
+import { writeFingerprints } from '../store/fingerprints.js';
 import { type JournalledRequest, OpenRun, type RunHeader } from '../store/open-run.js';
 
 /** What became of a case on a path: attempts, or a verdict for which nothing was sent. */
@@ -67,6 +68,7 @@ export class Recorder {
       this.#open.journal(redactRecord({ header: this.#header }, redactor));
     }
     this.note(conditions);
+    writeFingerprints(this.#engagement.dir, this.run, redactor);
     return this.#open.seal(state);
   }
 

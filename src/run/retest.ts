@@ -33,7 +33,7 @@ export async function retest(dir: string, options: RetestOptions): Promise<RunRe
     const terms = admitRetest(scope, history, agreement);
     assertMayTest(engagement, history);
     deliveredZip(history.deliveries.at(-1) as StoredDelivery);
-    const { findings = [] } = readReview(engagement.dir, ledgerOf(scope, history.runs)).review;
+    const { findings = [] } = readReview(engagement, ledgerOf(scope, history.runs)).review;
     const cases = casesToRepeat(
       scope,
       history,

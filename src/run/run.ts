@@ -5,6 +5,7 @@ import { addStubs } from '../review/stubs.js';
 import { planCases } from '../scope/plan.js';
 import { type Engagement, openEngagement } from '../scope/read.js';
 import type { Environment } from '../scope/secrets.js';
+import { recallFingerprints } from '../store/fingerprints.js';
 import { readHalts } from '../store/halts.js';
 import { type History, withHistory } from '../store/history.js';
 import { countsOf, ledgerOf } from '../store/ledger.js';
@@ -68,7 +69,8 @@ export async function executeAndReport(
   const { dir, scope } = engagement;
   signal?.throwIfAborted();
   // A mistake in the review is better found before anything is sent.
-  readReview(dir, ledgerOf(scope, history.runs));
+  readReview(engagement, ledgerOf(scope, history.runs));
+  recallFingerprints(dir, history.runs, engagement.redactor);
   const record: Run = await execute(engagement, history, {
     ...plan,
     signal,

@@ -34,7 +34,7 @@ export function* redactionRules({ redaction = [] }: Scope): Mistakes {
 export function* secretRules(scope: Scope, redactor: Redactor): Mistakes {
   const { paths, identities } = scope;
   for (const [text, place] of textsIn({ paths, identities })) {
-    const findings = redactor.inspect(text, { shapes: true, positions: false });
+    const findings = redactor.inspect(text, { positions: false });
     if (findings.some(({ basis, rule }) => basis === 'shape' || rule === 'declared-secret'))
       yield literalCredential(place);
   }
@@ -42,7 +42,7 @@ export function* secretRules(scope: Scope, redactor: Redactor): Mistakes {
     (scope[list] ?? []).map(({ id }, index): [string, Place] => [id, [list, index, 'id']]),
   );
   for (const [id, place] of [[scope.id, ['id']] as [string, Place], ...lists]) {
-    if (redactor.inspect(id, { shapes: true, positions: false }).length === 0) continue;
+    if (redactor.inspect(id, { positions: false }).length === 0) continue;
     yield invalid(
       place,
       'This ID holds something that has to be redacted, and IDs are delivered as they are.',
