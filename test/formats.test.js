@@ -5,7 +5,7 @@ import addFormats from 'ajv-formats';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { ROOT, succeed } from './support/cli.js';
-import { edit, filesIn, newSecret, readJson, scratch } from './support/engagement.js';
+import { edit, filesIn, finding, newSecret, readJson, scratch } from './support/engagement.js';
 import { serveTools } from './support/servers.js';
 
 const SCHEMA_OF = {
@@ -34,6 +34,8 @@ test('an engagement in format 1 verifies and can be re-tested, and every record 
   await succeed(['stop', dir, '--reason', 'The server is moving.'], options);
   await succeed(['resume', dir, ...agreed], options);
   expect((await succeed(['retest', dir, '--target-version', '2', ...agreed], options)).results).toHaveLength(6);
+  // The stand-in server lacks the demo's tool.
+  edit(dir, 'review.yaml', ({ findings }) => findings.splice(1, 1, finding('F-02', ['C-02'])));
   const { zip } = await succeed(['pack', dir], options);
   expect((await succeed(['verify', zip, '--previous', first])).ok).toBe(true);
 
