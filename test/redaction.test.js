@@ -20,7 +20,16 @@ import {
 import { harOfSize } from './support/har.js';
 import { readPdf } from './support/pdf.js';
 import { randomHex, randomText, randomUpper, sampleJwt, sampleKeys } from './support/secrets.js';
-import { answering, overHttp, overStdio, sendJson, serveTools, supportFile, textResult } from './support/servers.js';
+import {
+  answering,
+  EVERYTHING,
+  overHttp,
+  overStdio,
+  sendJson,
+  serveTools,
+  supportFile,
+  textResult,
+} from './support/servers.js';
 import { unzipped } from './support/zip.js';
 
 const GONE = '[REDACTED-1]';
@@ -260,6 +269,31 @@ describe('undeclared secrets', () => {
     expect(await redactedBothWays(around(secret))).toBe(around(GONE));
     for (const stack of [['percent'], ['base64UrlOffset2', 'hex']])
       expect(tracesOf(secret, stack, await redactedBothWays(encoded(secret, stack)))).toEqual([]);
+  });
+
+  test("the reference server's dump of its environment keeps its settings and loses its secrets", async () => {
+    const env = { DECLARED: newSecret(), UNDECLARED: newSecret() };
+    const settings = { LEVEL: 'debug', DB_PASSWORD: { env: 'UNDECLARED', secret: false } };
+    const { dir, report, captures } = await ran(
+      {
+        path: overStdio([EVERYTHING, 'stdio'], '2025-11-25', { env: settings }),
+        operations: ['tools/call get-env'],
+        identities: [{ id: 'user', env: { TENANT: { env: 'DECLARED' } } }],
+        cases: { a: { ...call('get-env', {}, saying('LEVEL')), identity: 'user' } },
+      },
+      { env },
+    );
+    expect(verdicts(report)).toEqual({ a: PASS });
+    const reply = JSON.parse(
+      captures
+        .find(({ role }) => role === 'case')
+        .response.body.trim()
+        .split('\n')
+        .at(-1),
+    );
+    const gone = expect.stringMatching(/^\[REDACTED-\d\]$/);
+    expect(JSON.parse(reply.result.content[0].text)).toMatchObject({ LEVEL: 'debug', DB_PASSWORD: gone, TENANT: gone });
+    for (const secret of Object.values(env)) expect([...filesIn(dir).values()].join()).not.toContain(secret);
   });
 
   test('a base64 body still decodes, and a private JWK keeps its public members', async () => {
