@@ -6,17 +6,9 @@ import { writePrivate } from '../store/files.js';
 import { appendHalt, noticeFile, stopInForce } from '../store/halts.js';
 import { fillTemplate } from '../templates.js';
 import { visible } from '../words.js';
+import type { StopReport } from './reports.js';
 
 export type Stoppable = Pick<Engagement, 'dir' | 'scope' | 'redactor'>;
-
-export interface StopReport {
-  halt: string;
-  reason: string;
-  /** Who is to be told. */
-  contact: string;
-  /** The path of a notice that is ready to send. */
-  notice: string;
-}
 
 export function stopReport(dir: string, { halt, reason = '', contact = '' }: Halt): StopReport {
   return { halt, reason, contact, notice: noticeFile(dir, halt) };

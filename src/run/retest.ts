@@ -6,8 +6,9 @@ import { deliveredZip, type StoredDelivery } from '../store/deliveries.js';
 import { withHistory } from '../store/history.js';
 import { ledgerOf } from '../store/ledger.js';
 import { assertMayTest } from './admission.js';
+import { executeAndReport } from './conduct.js';
+import type { ExecutionOptions, RunReport } from './reports.js';
 import { admitRetest, casesToRepeat } from './retest-terms.js';
-import { type ExecutionOptions, executeAndReport, type RunReport } from './run.js';
 
 export interface RetestOptions extends ExecutionOptions {
   /** The version that the customer declares for the fixed target. */

@@ -7,7 +7,8 @@ import { openEngagement } from '../scope/read.js';
 import type { Environment } from '../scope/secrets.js';
 import { appendHalt, stopInForce } from '../store/halts.js';
 import { latestScope } from '../store/runs.js';
-import { recordStop, type Stoppable, type StopReport, stopReport } from './halting.js';
+import { recordStop, type Stoppable, stopReport } from './halting.js';
+import type { StopReport } from './reports.js';
 
 export interface StopOptions {
   reason: string;

@@ -10,7 +10,8 @@ configure({ useWebWorkers: false });
 
 function sourceOf(file: Blob): PackSource {
   const list = async (): Promise<PackEntry[]> => {
-    const entries = await new ZipReader(new BlobReader(file)).getEntries();
+    // Nothing is extracted, and the verifier names a bad path itself.
+    const entries = await new ZipReader(new BlobReader(file)).getEntries({ filenameValidation: 'tolerant' });
     return entries.flatMap((entry) => {
       const name = new TextDecoder().decode(entry.rawFilename).replaceAll('\\', '/');
       if (name.endsWith('/')) return [];

@@ -2,7 +2,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { pipeline, type Readable, type Transform } from 'node:stream';
-import { rootCertificates } from 'node:tls';
+import { checkServerIdentity, rootCertificates } from 'node:tls';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { messageOf, systemCodeOf } from '../errors.js';
 import type { CaptureError, Headers } from '../formats/index.js';
@@ -63,6 +63,9 @@ export async function openHttp(permit: Permit, patience: Patience, ca?: string):
       ca: ca === undefined ? undefined : [...rootCertificates, ca],
       // Not even NODE_TLS_REJECT_UNAUTHORIZED may let credentials go to an unproven host.
       rejectUnauthorized: true,
+      // Through a proxy, the agent would check the certificate of an IP address against "localhost".
+      checkServerIdentity: (_name, certificate) =>
+        checkServerIdentity(url.hostname.replace(/^\[|\]$/g, ''), certificate),
       signal: abort.signal,
     });
     await waitWith(patience, (done) => {
