@@ -35,3 +35,12 @@ export function serial(number: number): string {
 export function isPlaceholder(text: string): boolean {
   return /^\s*(TODO\b|$)/.test(text) && text !== '';
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Orders names that differ only in a zero-padded number, also once it outgrows its padding. */
+export function byNumber(a: string, b: string): number {
+  return a.length - b.length || (a < b ? -1 : 1);
+}

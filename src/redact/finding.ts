@@ -76,3 +76,14 @@ export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
 export function withoutCounting(source: string): string {
   return source.replace(/(\[[^\]]+\]|\\[wd])\{(\d+),\}/g, '$1{$2}$1*');
 }
+
+/** Joins texts, and gives the offset at which each begins. */
+export function concatenated(parts: readonly { text: string }[], separator = ''): { text: string; starts: number[] } {
+  const starts: number[] = [];
+  let offset = 0;
+  for (const { text } of parts) {
+    starts.push(offset);
+    offset += text.length + separator.length;
+  }
+  return { text: parts.map(({ text }) => text).join(separator), starts };
+}

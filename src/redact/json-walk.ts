@@ -1,4 +1,5 @@
 /** Visits the strings and numbers of JSON by their offsets, so that nothing else has to be rewritten. */
+import { jsonUnescaped } from './layers.js';
 import type { Marks } from './sieve.js';
 
 export interface Token {
@@ -33,7 +34,6 @@ interface Frame {
 }
 
 const BARE = /-?\d[-+.\deE]*|true|false|null/y;
-const ESCAPE = /\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])/g;
 const [QUOTE, BACKSLASH, COMMA, COLON] = [0x22, 0x5c, 0x2c, 0x3a];
 const MAX_KEYS = 200;
 
@@ -51,7 +51,7 @@ function decoded(raw: string): string {
     return raw.includes('\\') ? JSON.parse(`"${raw}"`) : raw;
   } catch {
     // A raw control character or a stray backslash is no reason to stop looking.
-    return raw.replace(ESCAPE, (sequence) => JSON.parse(`"${sequence}"`));
+    return jsonUnescaped(raw)?.text ?? raw;
   }
 }
 

@@ -1,5 +1,5 @@
 /** Base64 and hex. Every long word might be either, so this is written for speed. */
-import { lastAtMost, MIN_SECRET_LENGTH } from './finding.js';
+import { concatenated, lastAtMost, MIN_SECRET_LENGTH } from './finding.js';
 import type { Layer } from './layers.js';
 
 const NONE = 255;
@@ -120,10 +120,9 @@ export function unpacked(units: Uint8Array, isWanted: (start: number, end: numbe
     eachRun(units, start, end, HEX, MIN_HEX, addHex);
   });
   if (stretches.length === 0) return undefined;
-  const starts: number[] = [];
-  stretches.reduce((offset, { text }) => starts.push(offset) && offset + text.length + 1, 0);
+  const { text: whole, starts } = concatenated(stretches, '\0');
   return {
-    text: stretches.map(({ text }) => text).join('\0'),
+    text: whole,
     origin: (start, end) => {
       const index = lastAtMost(starts, start);
       const { text, from, to, firstByte, width } = stretches[index] as Stretch;

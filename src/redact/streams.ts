@@ -1,5 +1,5 @@
 /** Known values that are cut across events: the strings under one key, or the data lines, are read as one. */
-import { type Finding, lastAtMost, merged } from './finding.js';
+import { concatenated, type Finding, lastAtMost, merged } from './finding.js';
 import type { KnownValues } from './known-values.js';
 import { inLayers } from './nesting.js';
 
@@ -12,9 +12,7 @@ export interface Piece {
 }
 
 function inStream(pieces: Piece[], known: KnownValues): Finding[] {
-  const starts: number[] = [];
-  pieces.reduce((offset, { text }) => starts.push(offset) && offset + text.length, 0);
-  const whole = pieces.map(({ text }) => text).join('');
+  const { text: whole, starts } = concatenated(pieces);
   return merged(inLayers(whole, (layer) => known.find(layer))).flatMap((finding) => {
     const [first, last] = [lastAtMost(starts, finding.start), lastAtMost(starts, finding.end - 1)];
     return pieces.slice(first, last + 1).flatMap(({ text, toSource }, index) => {

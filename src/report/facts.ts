@@ -38,10 +38,6 @@ export function timeOf(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 19)}`;
 }
 
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 /** The standings of each case, in the ledger's order. */
 export function byCase(ledger: Standing[]): [Standing, ...Standing[]][] {
   const groups = new Map<string, [Standing, ...Standing[]]>();

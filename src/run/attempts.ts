@@ -8,6 +8,7 @@ import { blocked, unknown, type Verdict } from '../judge/verdict.js';
 import { isStateless } from '../protocol/revisions.js';
 import type { PlannedCase } from '../scope/plan.js';
 import { MissingCredential } from '../scope/secrets.js';
+import { byNumber } from '../words.js';
 import type { Connection } from './connection.js';
 import { HttpLink } from './links/http-link.js';
 import { listToolsFor } from './listing.js';
@@ -59,7 +60,7 @@ export class CaseAttempt {
       passive && this.#workshop.traffic.filter((capture) => capture.path === path.id && passive.covers(capture));
     const evidence = {
       opening: this.#opening,
-      captures: covered ?? captures.toSorted((a, b) => a.id.length - b.id.length || (a.id < b.id ? -1 : 1)),
+      captures: covered ?? captures.toSorted((a, b) => byNumber(a.id, b.id)),
     };
     const verdict = judge(this.#definition, path, evidence);
     const hasSent = captures.some(({ role }) => role === 'case');

@@ -7,7 +7,7 @@ import { findCheck } from '../judge/checks/index.js';
 import { expectedOutcomes } from '../judge/expectations.js';
 import { operationOf, operationText } from '../protocol/operations.js';
 import { requestOf } from '../protocol/replies.js';
-import { listed } from '../words.js';
+import { capitalised, listed } from '../words.js';
 
 export interface PlannedCase extends Case {
   title: string;
@@ -54,8 +54,7 @@ function categoryOf(definition: Case): PlannedCase['category'] {
 
 function prerequisiteOf({ after = [], identity }: Case): string {
   const parts = [after.length > 0 && `${listed(after)} passed`, identity !== undefined && `signed in as ${identity}`];
-  const text = parts.filter(Boolean).join('; ') || 'none';
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return capitalised(parts.filter(Boolean).join('; ') || 'none');
 }
 
 export function planCase(definition: Case, scope: Scope): PlannedCase {

@@ -6,6 +6,7 @@ import type { Capture, Conditions, Redacted, Result, Role, Run } from '../format
 import { parseJson, stringifyJson } from '../json/exact.js';
 import { redactionStatusOf } from '../redact/capture.js';
 import { addCost } from '../scope/permissions.js';
+import { byNumber } from '../words.js';
 import { type FileHash, hashOf, makePrivateFolder, numberedIn, readStored, toJsonText, writePrivate } from './files.js';
 import { captureFile, runFolder } from './runs.js';
 
@@ -65,7 +66,7 @@ function seal(folder: string, state: Run['state'], endedAt?: string): Run {
   const files: FileHash[] = [];
   const captures: Run['captures'] = [];
   let lastSeen = requests.at(-1)?.at ?? header.startedAt;
-  for (const name of readdirSync(join(folder, 'captures')).sort((a, b) => a.length - b.length || (a < b ? -1 : 1))) {
+  for (const name of readdirSync(join(folder, 'captures')).sort(byNumber)) {
     if (!name.endsWith('.json')) {
       rmSync(join(folder, 'captures', name));
       continue;

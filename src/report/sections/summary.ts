@@ -1,7 +1,7 @@
 import type { Finding } from '../../formats/index.js';
 import { countsOf, isOpen } from '../../store/ledger.js';
-import { counted } from '../../words.js';
-import { byCase, capitalised, links, type ReportFacts, statusSpan } from '../facts.js';
+import { capitalised, counted } from '../../words.js';
+import { byCase, links, type ReportFacts, statusSpan } from '../facts.js';
 import { markdown, wording } from '../markdown.js';
 import { type Block, bold, heading, muted, note, paragraph, type Text, table } from '../model.js';
 import { stateOf } from './retest.js';
