@@ -11,6 +11,11 @@ export function isScripted({ check, steps, operation, body }: Case): boolean {
   return [check, steps, operation, body].some((part) => part !== undefined);
 }
 
+/** Without what a workflow reads back. */
+export function ownStepsOf(definition: Case): Step[] {
+  return definition.steps ?? (isScripted(definition) ? [stepOf(definition)] : []);
+}
+
 function controlOf(refused: Step, control: Control): Probe {
   const { expect: _expect, save: _save, token, ...request } = refused;
   const replaced = control.operation === undefined ? {} : { body: undefined };
@@ -24,7 +29,7 @@ export function scriptOf(definition: Case, setup: Setup): Script | undefined {
     const context = { ...setup, settings: definition.input ?? {}, identity: definition.identity };
     return check && fits(check, setup) ? check.script(context) : undefined;
   }
-  const steps = definition.steps ?? (isScripted(definition) ? [stepOf(definition)] : []);
+  const steps = [...ownStepsOf(definition), ...(definition.workflow?.readBack ?? [])];
   // On a shared stream, leftover errors about an unreadable body would answer the next case.
   const ownConnection = setup.transport !== 'http' && steps.some(({ body }) => body !== undefined);
   return { steps, ownConnection, control: definition.control && controlOf(steps.at(-1) ?? {}, definition.control) };

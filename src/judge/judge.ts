@@ -14,7 +14,16 @@ import { compareValues } from './matches.js';
 import { type Opening, openingRefused, readOpening, revisionMismatch } from './opening.js';
 import { type SavedValues, withSavedValues } from './saved-values.js';
 import type { Probe, Script, Setup } from './script.js';
-import { blocked, compared, isVerdict, notApplicable, unknown, type Verdict, verdictOn } from './verdict.js';
+import {
+  awaitingReview,
+  blocked,
+  compared,
+  isVerdict,
+  notApplicable,
+  unknown,
+  type Verdict,
+  verdictOn,
+} from './verdict.js';
 
 export interface Evidence {
   /** The opening of the connection that the attempt used. */
@@ -192,6 +201,5 @@ export function judge(definition: Case, setup: Setup, evidence: Evidence): Verdi
   if (definition.check !== undefined) return withRequirement(verdict, definition.check, setup);
   const inWords = script.steps.flatMap(({ expect }) => expect?.text ?? []);
   if (verdict.status !== 'PASS' || inWords.length === 0) return verdict;
-  const reason = `The measurable expectations were met. A person has yet to judge: ${inWords.join('; ')}`;
-  return { ...unknown('awaiting-review', reason), comparisons: verdict.comparisons };
+  return awaitingReview(verdict, inWords.join('; '));
 }

@@ -15,7 +15,7 @@ interface ValueTest {
   test(value: Json): boolean | string;
 }
 
-function hasMembers(value: Json | undefined, wanted: Json): boolean {
+export function hasMembers(value: Json | undefined, wanted: Json): boolean {
   if (!isObject(value) || !isObject(wanted)) return equalJson(value, wanted);
   return Object.entries(wanted).every(([key, member]) => hasMembers(at(value, key), member));
 }

@@ -34,6 +34,21 @@ export function verdictOn(comparisons: Comparison[]): Verdict {
   return { status: 'PASS', reasonCode: 'expectations-met', reason: '', comparisons };
 }
 
+export function awaitingReview({ comparisons }: Verdict, question: string): Verdict {
+  const lead = comparisons.length ? 'The measurable expectations were met. ' : '';
+  return { ...unknown('awaiting-review', `${lead}A person has yet to judge: ${question}`), comparisons };
+}
+
+const WORST_FIRST: readonly Status[] = ['FAIL', 'BLOCKED', 'UNKNOWN', 'PASS', 'NOT_APPLICABLE'];
+
+/** Of equals, the first. */
+export function worstOf(first: Verdict, others: Verdict[]): Verdict {
+  return others.reduce(
+    (worst, each) => (WORST_FIRST.indexOf(each.status) < WORST_FIRST.indexOf(worst.status) ? each : worst),
+    first,
+  );
+}
+
 function summaryOf({ status, reasonCode, comparisons }: Verdict): string {
   if (reasonCode === 'expectations-met') {
     const { length } = comparisons;

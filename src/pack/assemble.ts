@@ -33,7 +33,7 @@ export interface Assembled {
 }
 
 function reportOf({ copies, ...material }: Material, index: EvidenceIndex, { deliveries }: History): Document {
-  const available = new Set(index.evidence.map(({ id }) => id));
+  const available = new Set(index.evidence.flatMap(({ id, role }) => (role === 'attachment' ? [] : id)));
   return composeReport({
     ...material,
     index,

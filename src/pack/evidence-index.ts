@@ -2,6 +2,7 @@
 import { TOOL } from '../assets.js';
 import { addDays, dayOf } from '../calendar.js';
 import type { EvidenceIndex } from '../formats/index.js';
+import { unseenIn } from '../judge/coverage.js';
 import type { Redactor } from '../redact/redactor.js';
 import { termsOf } from '../scope/plan.js';
 import { toJsonText } from '../store/files.js';
@@ -69,7 +70,20 @@ export function indexOf(
     hashes: 'Each SHA-256 is of the delivered, redacted bytes, not of the traffic as it was sent.',
     runs: runs.map(({ record, sealHash }) => ({ run: record.run, seal: sealHash })),
     retestUntil: deliveries[0]?.index.retestUntil ?? addDays(dayOf(occasion.deliveredAt), termsOf(scope).retestDays),
-    results: ledger.map(({ leading: { attempts: _attempts, obtained: _obtained, ...result } }) => result),
+    results: ledger.map(({ leading }) => {
+      const { path, run, status, reasonCode, reason, obtained } = leading;
+      return {
+        case: leading.case,
+        path,
+        run,
+        status,
+        reasonCode,
+        reason,
+        obtained,
+        unseen: unseenIn(leading),
+        evidence: leading.evidence,
+      };
+    }),
     findings: (review.findings ?? []).map(({ id, cases }) => ({ id, cases })),
     evidence: [
       ...oldEvidence.map((entry) => ({ ...entry, operation: redactor.text(entry.operation) })),

@@ -1,11 +1,13 @@
 /** Runs as they are delivered. A rule that was added after a run applies to the copy, and leaves the run as it is. */
 import type { Capture, EvidenceEntry, Result, Run } from '../formats/index.js';
+import { concluded } from '../judge/trials.js';
 import { worded } from '../redact/attempts.js';
 import { redactCapture, redactionStatusOf } from '../redact/capture.js';
 import { redactRecord } from '../redact/records.js';
 import type { Redactor } from '../redact/redactor.js';
 import { redactScopeText } from '../redact/scope-text.js';
 import { type FileHash, toJsonText } from '../store/files.js';
+import { casesById } from '../store/ledger.js';
 import { captureText } from '../store/open-run.js';
 import { captureFile, readSealed, type StoredRun } from '../store/runs.js';
 import { type BagFile, bagFile, entryOf } from './bag.js';
@@ -101,16 +103,16 @@ class RunCopier {
 
   /** A result quotes its captures, perhaps cut in the middle of what has now been removed. */
   #reworded(result: Result): Result {
-    const { cases, conditions } = this.#run.record;
     const isTouched = result.attempts.some(({ opening, evidence }) =>
       [...opening, ...evidence].some((id) => this.#changed.has(id)),
     );
-    const definition = isTouched && cases.find(({ id }) => id === result.case);
-    const path = conditions.paths.find((each) => each.path === result.path);
+    if (!isTouched || result.obtained === 'stated') return result;
+    const scope = this.#run.scope();
+    const definition = casesById(scope).get(result.case);
+    const path = scope.paths.find(({ id }) => id === result.path);
     if (!definition || !path) return result;
-    const setup = { protocol: path.revision, transport: path.transport };
-    const attempts = result.attempts.map((attempt) => worded(attempt, definition, setup, this.capture, this.#redactor));
-    return { ...result, reason: attempts.at(-1)?.reason ?? result.reason, attempts };
+    const attempts = result.attempts.map((attempt) => worded(attempt, definition, path, this.capture, this.#redactor));
+    return { ...result, reason: concluded(attempts, result.trials).reason, attempts };
   }
 }
 

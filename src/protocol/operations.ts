@@ -54,3 +54,23 @@ export function capabilityOf(method: string): string | undefined {
   const [area = ''] = method.split('/');
   return ['tools', 'prompts', 'resources', 'logging'].includes(area) ? area : undefined;
 }
+
+/** `*` stands for any text. */
+export function fitsPattern(pattern: string, subject: string): boolean {
+  const [head = '', ...pieces] = pattern.split('*');
+  const tail = pieces.pop();
+  if (tail === undefined) return pattern === subject;
+  if (!subject.startsWith(head)) return false;
+  let position = head.length;
+  for (const piece of pieces) {
+    const found = subject.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return subject.length - position >= tail.length && subject.endsWith(tail);
+}
+
+/** A method alone forbids it for every tool, prompt or resource. */
+export function isForbidden({ method, subject = '' }: Operation, forbid: string[] = []): boolean {
+  return forbid.map(parseOperation).some((each) => each.method === method && fitsPattern(each.subject ?? '*', subject));
+}

@@ -1,6 +1,6 @@
 import type { Attempt, Capture, Case } from '../formats/index.js';
+import { judgeAttempt } from '../judge/attempt.js';
 import { withRequirement } from '../judge/checks/index.js';
-import { judge } from '../judge/judge.js';
 import type { Setup } from '../judge/script.js';
 import { excerpted, type Verdict } from '../judge/verdict.js';
 import { redactRecord } from './records.js';
@@ -22,7 +22,7 @@ export function worded(
   redactor: Redactor,
 ): Attempt {
   const evidence = { opening: attempt.opening.map(read), captures: attempt.evidence.map(read) };
-  const shown = judge(redactRecord(definition, redactor), setup, evidence);
+  const shown = judgeAttempt(redactRecord(definition, redactor), setup, evidence);
   const comparisons = attempt.comparisons.map(({ subject, met }, index) => {
     const again = shown.comparisons[index] ?? { subject, expected: 'as the case states', observed: '', met: undefined };
     const isTelling = again.met === met || again.observed.includes('[REDACTED-');

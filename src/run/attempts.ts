@@ -1,7 +1,7 @@
-/** Makes one attempt at a case: connects, sends whatever the judge says is due, and takes the verdict. */
+/** Makes one attempt at a case: connects, sends whatever the judge says is due, and gives the captures. */
 import type { Path, RawCapture } from '../formats/index.js';
 import type { JsonObject } from '../json/exact.js';
-import { expectsHttpErrors, isOpeningStep, judge, progressOf } from '../judge/judge.js';
+import { expectsHttpErrors, isOpeningStep, progressOf } from '../judge/judge.js';
 import { readOpening } from '../judge/opening.js';
 import type { Probe, Script } from '../judge/script.js';
 import { blocked, unknown, type Verdict } from '../judge/verdict.js';
@@ -14,16 +14,19 @@ import { HttpLink } from './links/http-link.js';
 import { listToolsFor } from './listing.js';
 import { findResourceMetadata, SignInFailure } from './sign-in/discovery.js';
 import { capabilitiesFor, sendStep } from './steps.js';
-import { type Turn, turnFor } from './turn.js';
+import { firstTurn, type Turn, turnFor } from './turn.js';
 import type { Workshop } from './workshop.js';
 
 export interface Tried {
-  verdict: Verdict;
+  /** Stands in for the judge's verdict: something kept the attempt from being made. */
+  failure?: Verdict;
+  /** If that is more than is usual for the way in which it was made. */
+  unseen?: string;
   opening: RawCapture[];
   captures: RawCapture[];
 }
 
-function unavailable(error: unknown): Verdict {
+export function unavailable(error: unknown): Verdict {
   if (error instanceof MissingCredential) return blocked('no-credential', error.message);
   if (error instanceof SignInFailure) return blocked('sign-in-failed', `Signing in failed. ${error.message}`);
   throw error;
@@ -38,17 +41,17 @@ export class CaseAttempt {
   #opening: RawCapture[] = [];
 
   constructor(workshop: Workshop, definition: PlannedCase, path: Path, script: Script, attempt: number) {
-    const { id, identity, limits } = definition;
-    const patience = { deadline: 0, timeoutMs: limits.timeoutMs, maxBytes: limits.replyBytes, signal: workshop.signal };
     this.#workshop = workshop;
     this.#definition = definition;
     this.#script = script;
-    this.#turn = { case: id, identity, attempt, role: 'case', path, limits, patience, captures: [] };
+    this.#turn = firstTurn(definition, path, attempt, workshop.signal);
     this.#capabilities = capabilitiesFor(script.steps, path);
   }
 
-  async make(): Promise<Tried> {
+  /** `done` stands for the first steps, if a client has made them. */
+  async make(done: RawCapture[] = []): Promise<Tried> {
     const { path, captures } = this.#turn;
+    captures.push(...done);
     let failure: Verdict | undefined;
     try {
       await this.#sendAll();
@@ -60,12 +63,11 @@ export class CaseAttempt {
       passive && this.#workshop.traffic.filter((capture) => capture.path === path.id && passive.covers(capture));
     const evidence = {
       opening: this.#opening,
-      captures: covered ?? captures.toSorted((a, b) => byNumber(a.id, b.id)),
+      captures: covered ?? captures.slice(done.length).sort((a, b) => byNumber(a.id, b.id)),
     };
-    const verdict = judge(this.#definition, path, evidence);
     const hasSent = captures.some(({ role }) => role === 'case');
     if (failure && hasSent) failure = unknown(failure.reasonCode, `The case could not be finished. ${failure.reason}`);
-    return { ...evidence, verdict: failure ?? verdict };
+    return { ...evidence, failure };
   }
 
   async #sendAll(): Promise<void> {

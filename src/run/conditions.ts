@@ -1,10 +1,10 @@
 import { arch, release, type } from 'node:os';
 import { TOOL } from '../assets.js';
-import type { Conditions, Path, PathConditions, RawCapture, Scope } from '../formats/index.js';
-import { listAt, textAt } from '../json/exact.js';
+import type { Conditions, Path, PathConditions, RawCapture, Run, Scope } from '../formats/index.js';
+import { at, listAt, textAt } from '../json/exact.js';
 import { serverInfoIn } from '../judge/opening.js';
-import { methodOf, resultIn } from '../protocol/replies.js';
-import { openingMethod } from '../protocol/revisions.js';
+import { methodOf, requestOf, resultIn } from '../protocol/replies.js';
+import { META, openingMethod } from '../protocol/revisions.js';
 import type { PlannedCase } from '../scope/plan.js';
 import { proxyFor } from '../wire/proxy.js';
 import { signInMethod } from './sign-in/access.js';
@@ -15,12 +15,17 @@ export function endpointOf({ url, command = [] }: Path): string {
   return url ?? command.map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(' ');
 }
 
-function pathConditions(path: Path, scope: Scope, cases: PlannedCase[]): PathConditions {
+function clientOf({ client }: Path, kind: Run['kind']): string {
+  if (client) return `${client.name} ${client.version ?? '(version unknown)'}`;
+  return kind ? 'not named in the scope' : `${TOOL} (scripted)`;
+}
+
+function pathConditions(path: Path, scope: Scope, cases: PlannedCase[], kind: Run['kind']): PathConditions {
   const onPath = cases.filter(({ paths }) => paths.includes(path.id));
   const ids = new Set(
     onPath.flatMap(({ identity, control }) => [identity, ...(control?.identity ? [control.identity] : [])]),
   );
-  const proxy = path.url && proxyFor(new URL(path.url));
+  const proxy = (kind ?? 'observed') === 'observed' && path.url && proxyFor(new URL(path.url));
   return {
     path: path.id,
     transport: path.transport,
@@ -29,7 +34,7 @@ function pathConditions(path: Path, scope: Scope, cases: PlannedCase[]): PathCon
     agreedRevision: UNKNOWN,
     serverName: UNKNOWN,
     serverVersion: UNKNOWN,
-    client: path.client ? `${path.client.name} ${path.client.version ?? '(version unknown)'}` : `${TOOL} (scripted)`,
+    client: clientOf(path, kind),
     proxy: proxy && URL.canParse(proxy) ? new URL(proxy).origin : undefined,
     identities: [...ids].sort().map((id) => {
       const identity = scope.identities?.find((each) => each.id === id);
@@ -40,26 +45,50 @@ function pathConditions(path: Path, scope: Scope, cases: PlannedCase[]): PathCon
 }
 
 /** What is known before anything is sent. */
-export function conditionsOf(scope: Scope, cases: PlannedCase[], declaredVersion = UNKNOWN): Conditions {
+export function conditionsOf(
+  scope: Scope,
+  cases: PlannedCase[],
+  kind: Run['kind'],
+  declaredVersion = UNKNOWN,
+): Conditions {
   return {
     target: { name: scope.target.name, declaredVersion, environment: scope.target.environment },
     system: { os: `${type()} ${release()} (${arch()})`, node: process.versions.node, tool: TOOL },
     paths: scope.paths
       .filter(({ id }) => cases.some(({ paths }) => paths.includes(id)))
-      .map((path) => pathConditions(path, scope, cases)),
+      .map((path) => pathConditions(path, scope, cases, kind)),
   };
 }
 
-/** Fills in what the server says of itself. True if that added anything. */
-export function learnConditions({ paths }: Conditions, capture: RawCapture): boolean {
-  const path = paths.find((each) => each.path === capture.path);
-  if (!path || capture.error || (path.agreedRevision !== UNKNOWN && path.serverName !== UNKNOWN)) return false;
-  const before = JSON.stringify(path);
+const plainName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+function learnClient(path: PathConditions, { client }: Path, { request }: RawCapture): void {
+  const params = at(requestOf(request.body), 'params');
+  const info = at(params, '_meta', `${META}clientInfo`) ?? at(params, 'clientInfo');
+  const [name, version] = [textAt(info, 'name'), textAt(info, 'version') ?? '(version unknown)'];
+  if (name === undefined) return;
+  path.clientReports = [...new Set([...(path.clientReports ?? []), `${name} ${version}`])].slice(0, 10);
+  if (client && (plainName(client.name) !== plainName(name) || (client.version ?? version) !== version))
+    path.clientDiffers = true;
+}
+
+function learnServer(path: PathConditions, capture: RawCapture): void {
+  if (capture.error || (path.agreedRevision !== UNKNOWN && path.serverName !== UNKNOWN)) return;
   const result = resultIn(capture);
   const offered = [textAt(result, 'protocolVersion'), ...listAt(result, 'supportedVersions')];
   if (methodOf(capture) === openingMethod(path.revision) && offered.includes(path.revision))
     path.agreedRevision = path.revision;
   path.serverName = textAt(serverInfoIn(result), 'name') ?? path.serverName;
   path.serverVersion = textAt(serverInfoIn(result), 'version') ?? path.serverVersion;
+}
+
+/** Fills in what the server and the client say of themselves. True if that added anything. */
+export function learnConditions({ paths }: Conditions, scope: Scope, capture: RawCapture): boolean {
+  const path = paths.find((each) => each.path === capture.path);
+  const written = scope.paths.find(({ id }) => id === capture.path);
+  if (!path || !written) return false;
+  const before = JSON.stringify(path);
+  learnServer(path, capture);
+  if (capture.origin) learnClient(path, written, capture);
   return JSON.stringify(path) !== before;
 }

@@ -1,4 +1,5 @@
 import type { Result, Run } from '../formats/index.js';
+import { unseenIn } from '../judge/coverage.js';
 import { readReview } from '../review/read.js';
 import { addStubs } from '../review/stubs.js';
 import type { Engagement } from '../scope/read.js';
@@ -6,38 +7,50 @@ import { recallFingerprints } from '../store/fingerprints.js';
 import { readHalts } from '../store/halts.js';
 import type { History } from '../store/history.js';
 import { countsOf, ledgerOf } from '../store/ledger.js';
-import { type Execution, execute } from './execute.js';
+import { readRuns } from '../store/runs.js';
+import { listed } from '../words.js';
 import { stopReport } from './halting.js';
-import type { CaseResult, ExecutionOptions, RunReport } from './reports.js';
-import { SignInFailure } from './sign-in/discovery.js';
+import type { CaseResult, RunReport } from './reports.js';
 
-function caseResultOf({ case: id, path, status, reasonCode, reason, evidence }: Result): CaseResult {
-  return { case: id, path, status, reasonCode, reason, evidence };
+export function caseResultOf(result: Result): CaseResult {
+  const { path, status, reasonCode, reason, evidence, obtained } = result;
+  const trials = result.trials && {
+    agreed: result.trials.agreed,
+    threshold: result.trials.threshold,
+    made: result.trials.series.length,
+    passed: countsOf(result.trials.series).PASS,
+  };
+  return { case: result.case, path, status, reasonCode, reason, evidence, obtained, unseen: unseenIn(result), trials };
 }
 
-export async function executeAndReport(
-  engagement: Engagement,
-  history: History,
-  plan: Pick<Execution, 'cases' | 'targetVersion' | 'retest'>,
-  { signal, onResult, onSignIn }: ExecutionOptions,
-): Promise<RunReport> {
+function warningsAbout({ conditions, results }: Run, { recovered }: History): string[] {
+  return [
+    ...(recovered ? [`Run ${recovered} had been cut short, and is now sealed as interrupted.`] : []),
+    ...conditions.paths.flatMap(({ path, client, clientReports = [], clientDiffers }) =>
+      clientDiffers
+        ? `On ${path}, the scope names ${client}, and the client calls itself ${listed(clientReports)}.`
+        : [],
+    ),
+    ...results.flatMap(({ imported }) => imported?.remarks ?? []),
+  ];
+}
+
+/** What comes before and after every kind of run. `make` gives the sealed record. */
+export async function conduct(engagement: Engagement, history: History, make: () => Promise<Run>): Promise<RunReport> {
   const { dir, scope } = engagement;
-  signal?.throwIfAborted();
   // A mistake in the review is better found before anything is sent.
   readReview(engagement, ledgerOf(scope, history.runs));
   recallFingerprints(dir, history.runs, engagement.redactor);
-  const record: Run = await execute(engagement, history, {
-    ...plan,
-    signal,
-    onResult: (result) => onResult?.(caseResultOf(result)),
-    onBrowser: (request) => {
-      if (!onSignIn) throw new SignInFailure('It needs a browser, and no onSignIn was given.');
-      onSignIn(request);
-    },
-  });
-  const warnings = history.recovered
-    ? [`Run ${history.recovered} had been cut short, and is now sealed as interrupted.`]
-    : [];
+  const record = await make();
+  const warnings = warningsAbout(record, history);
+  for (const { case: id, path, obtained } of record.kind ? record.results : []) {
+    const { leading } =
+      ledgerOf(scope, readRuns(dir)).find((each) => each.definition.id === id && each.path === path) ?? {};
+    if (leading && leading.run !== record.run)
+      warnings.push(
+        `The ${leading.status} of run ${leading.run} still counts: what is ${obtained} cannot undo an executed failure. The report shows both.`,
+      );
+  }
   const stubs = addStubs(dir, record, (warning) => warnings.push(warning));
   const stop = record.state === 'stopped' ? readHalts(dir).findLast(({ kind }) => kind === 'stop') : undefined;
   const results = record.results.map(caseResultOf);

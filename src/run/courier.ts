@@ -33,7 +33,6 @@ export class Courier {
   readonly #alarms: Alarms;
   readonly #stopping = new AbortController();
   #stop?: Halt;
-  #count = 0;
 
   constructor(engagement: Engagement, recorder: Recorder, used: Usage) {
     this.#engagement = engagement;
@@ -62,19 +61,22 @@ export class Courier {
     const operation = operationOf(requestOf(parcel.body));
     const label = parcel.label ?? (operation ? operationText(operation) : 'raw body');
     const isInterrupted = turn.patience.signal?.aborted && !this.stop();
-    const admitted = isInterrupted ? INTERRUPTED : this.guard.admit(parcel, turn.path, turn.role);
+    const admitted = isInterrupted
+      ? INTERRUPTED
+      : this.guard.admit({ ...parcel, forbid: turn.forbid }, turn.path, turn.role);
     if ('error' in admitted) {
       const { halt: cause, error } = admitted;
       if (cause && turn.role !== 'closing' && turn.role !== 'cancel') this.#halt({ cause, reason: error.message });
       return this.record(turn, label, { ...parcel.http, body: parcel.body }, async () => ({ sent: false, error }));
     }
     const capture = await this.record(turn, label, { ...admitted.http, body: admitted.body }, (id) => {
-      const { role, path } = turn;
+      const { role, origin, path } = turn;
       this.#recorder.announce({
         id,
         case: turn.case,
         path: path.id,
         role,
+        origin,
         cost: admitted.cost,
         at: new Date().toISOString(),
       });
@@ -91,10 +93,10 @@ export class Courier {
     request: RawCapture['request'],
     observe: (id: string) => Promise<Arrival>,
   ): Promise<RawCapture> {
-    const id = `E-${this.#recorder.run}-${String(++this.#count).padStart(4, '0')}`;
+    const id = this.#recorder.nextEvidenceId();
     const [startedAt, start] = [new Date().toISOString(), performance.now()];
     const { sent, ...arrival } = await observe(id);
-    const { identity, attempt, step, role, path } = turn;
+    const { identity, attempt, step, role, origin, path } = turn;
     const whole: RawCapture = {
       format: 1,
       id,
@@ -104,6 +106,7 @@ export class Courier {
       attempt,
       step,
       role,
+      origin,
       transport: path.transport,
       operation,
       startedAt,

@@ -1,5 +1,16 @@
 /** Stands between the run and the disk, and lets only redacted records through. */
-import type { Attempt, Case, Conditions, Path, RawCapture, Result, Run } from '../formats/index.js';
+import type {
+  Case,
+  Conditions,
+  Path,
+  RawCapture,
+  Redacted,
+  Result,
+  Run,
+  RunAttachment,
+  Trial,
+} from '../formats/index.js';
+import { concluded, trialsOf } from '../judge/trials.js';
 import type { Verdict } from '../judge/verdict.js';
 import { type JudgedAttempt, worded } from '../redact/attempts.js';
 import { redactCapture } from '../redact/capture.js';
@@ -8,34 +19,63 @@ import { type Engagement, overreachingRule, redactedScope } from '../scope/read.
 import { writeFingerprints } from '../store/fingerprints.js';
 import { type JournalledRequest, OpenRun, type RunHeader } from '../store/open-run.js';
 
-/** What became of a case on a path: attempts, or a verdict for which nothing was sent. */
-export type Outcome = { definition: Case; path: Path } & ({ attempts: JudgedAttempt[] } | { verdict: Verdict });
+/** What became of a case on a path. */
+export interface Outcome extends Pick<Result, 'obtained' | 'unseen' | 'statement' | 'imported'> {
+  definition: Case;
+  path: Path;
+  /** For a workflow, its trials. */
+  attempts: JudgedAttempt[];
+  /** In place of attempts, if nothing was sent. */
+  verdict?: Verdict;
+  /** The trials of earlier runs that these carry on. */
+  earlierTrials?: Trial[];
+}
 
 export class Recorder {
   readonly #engagement: Engagement;
   readonly #header: RunHeader;
-  readonly #open: OpenRun;
+  #opened?: OpenRun;
   /** For each capture, how much the redactor knew when it was written. */
   readonly #written = new Map<string, number>();
   readonly #outcomes: Outcome[] = [];
-  readonly #knownAtStart: number;
+  #knownAtStart = 0;
   #sweptAt = 0;
+  #count = 0;
 
   constructor(engagement: Engagement, header: RunHeader) {
-    const { dir, redactor } = engagement;
     this.#engagement = engagement;
     this.#header = header;
-    redactRecord(header, redactor); // Only to learn what the cases hold, before the scope is written.
-    this.#open = new OpenRun(
-      dir,
-      redactRecord(header, redactor),
-      (redactedScope(engagement) ?? overreachingRule()).text,
-    );
+    redactRecord(header, engagement.redactor); // Only to learn what the cases hold, before the scope is written.
+    if (!redactedScope(engagement)) overreachingRule();
+  }
+
+  /** The run appears on disk with its first entry, so that one in which nothing happens leaves no trace. */
+  get #open(): OpenRun {
+    if (this.#opened) return this.#opened;
+    const { dir, redactor } = this.#engagement;
+    const scope = redactedScope(this.#engagement) ?? overreachingRule();
+    this.#opened = new OpenRun(dir, redactRecord(this.#header, redactor), scope.text);
     this.#knownAtStart = redactor.knowledge;
+    return this.#opened;
+  }
+
+  get hasBegun(): boolean {
+    return this.#opened !== undefined;
   }
 
   get run(): string {
-    return this.#open.run;
+    return this.#header.run;
+  }
+
+  nextEvidenceId(): string {
+    return `E-${this.run}-${String(++this.#count).padStart(4, '0')}`;
+  }
+
+  attach(attachment: RunAttachment, content: Redacted<Uint8Array>): void {
+    this.#open.writeAttachment(
+      { ...redactRecord(attachment, this.#engagement.redactor), file: attachment.file },
+      content,
+    );
   }
 
   announce(request: JournalledRequest): void {
@@ -87,28 +127,33 @@ export class Recorder {
     }
     this.#sweptAt = this.#written.size;
     for (const outcome of changed.size ? this.#outcomes : []) {
-      const ids =
-        'attempts' in outcome ? outcome.attempts.flatMap(({ opening, evidence }) => [...opening, ...evidence]) : [];
+      const ids = outcome.attempts.flatMap(({ opening, evidence }) => [...opening, ...evidence]);
       if (ids.some((id) => changed.has(id))) this.#journalResult(outcome);
     }
   }
 
   #journalResult(outcome: Outcome): Result {
     const { redactor } = this.#engagement;
-    const attempts =
-      'attempts' in outcome
-        ? outcome.attempts.map((attempt) =>
-            worded(attempt, outcome.definition, outcome.path, (id) => this.#open.readCapture(id), redactor),
-          )
-        : [];
-    const { status, reasonCode, reason } = 'verdict' in outcome ? outcome.verdict : (attempts.at(-1) as Attempt);
+    const { definition, path, obtained, unseen, statement, imported, earlierTrials = [] } = outcome;
+    const attempts = outcome.attempts.map((attempt) =>
+      obtained === 'stated'
+        ? { ...attempt, recomputable: false }
+        : worded(attempt, definition, path, (id) => this.#open.readCapture(id), redactor),
+    );
+    const made = attempts.map(({ status, reasonCode }) => ({ run: this.run, status, reasonCode, obtained }));
+    const trials = definition.workflow && made.length ? trialsOf(definition.workflow, earlierTrials, made) : undefined;
+    const { status, reasonCode, reason } = outcome.verdict ?? concluded(attempts, trials);
     const result: Result = {
-      case: outcome.definition.id,
-      path: outcome.path.id,
+      case: definition.id,
+      path: path.id,
       status,
       reasonCode,
       reason,
-      obtained: attempts.length ? 'scripted' : 'not-executed',
+      obtained,
+      unseen,
+      trials,
+      statement,
+      imported,
       evidence: [...new Set(attempts.flatMap(({ opening, evidence }) => (evidence.length ? evidence : opening)))],
       attempts,
     };

@@ -1,5 +1,5 @@
 /** What the library takes and gives for a run. These types are public, so they refer to nothing of Node's or the store's. */
-import type { Status } from '../formats/index.js';
+import type { Obtained, Status } from '../formats/index.js';
 import type { Environment } from '../scope/secrets.js';
 
 export interface StopReport {
@@ -21,6 +21,11 @@ export interface CaseResult {
   reason: string;
   /** The IDs of the captures that the verdict rests on. */
   evidence: string[];
+  obtained: Obtained;
+  /** What traffic the evidence does not cover. */
+  unseen: string;
+  /** For a workflow. */
+  trials?: { agreed: number; threshold: number; made: number; passed: number };
 }
 
 export interface ExecutionOptions {
@@ -36,6 +41,13 @@ export interface ExecutionOptions {
 export interface RunOptions extends ExecutionOptions {
   /** The IDs of the cases to run. The default is all. */
   cases?: string[];
+}
+
+export interface OneCaseOptions {
+  /** Needed if the case has several paths. */
+  path?: string;
+  /** Where secrets are read from. The default is process.env. */
+  env?: Environment;
 }
 
 export interface RunReport {

@@ -6,7 +6,7 @@ import { deliveredZip, type StoredDelivery } from '../store/deliveries.js';
 import { withHistory } from '../store/history.js';
 import { ledgerOf } from '../store/ledger.js';
 import { assertMayTest } from './admission.js';
-import { executeAndReport } from './conduct.js';
+import { execute } from './execute.js';
 import type { ExecutionOptions, RunReport } from './reports.js';
 import { admitRetest, casesToRepeat } from './retest-terms.js';
 
@@ -47,6 +47,6 @@ export async function retest(dir: string, options: RetestOptions): Promise<RunRe
         'There is nothing to repeat: no finding and no open case. List cases under "regression" in the scope.',
       );
     }
-    return executeAndReport(engagement, history, { cases, targetVersion, retest: terms }, options);
+    return execute(engagement, history, { cases, targetVersion, retest: terms }, options);
   });
 }

@@ -2,9 +2,8 @@ import { EvpackError } from '../errors.js';
 import { planCases } from '../scope/plan.js';
 import { openEngagement } from '../scope/read.js';
 import { withHistory } from '../store/history.js';
-import { suggest } from '../yaml/violations.js';
-import { assertMayTest } from './admission.js';
-import { executeAndReport } from './conduct.js';
+import { assertCasesExist, assertMayTest } from './admission.js';
+import { execute } from './execute.js';
 import type { RunOptions, RunReport } from './reports.js';
 
 /** Executes the scope's cases and appends a run. A stop in the middle is reported in `stop`, not thrown. */
@@ -14,15 +13,7 @@ export async function run(dir: string, options: RunOptions = {}): Promise<RunRep
     throw new EvpackError('invalid-input', '"cases" must be a list of at least one ID.');
   }
   const planned = planCases(engagement.scope);
-  const ids = planned.map(({ id }) => id);
-  const problems = (options.cases ?? [])
-    .filter((id) => !ids.includes(id))
-    .map((id) => ({
-      code: 'dangling-reference',
-      message: `There is no case "${id}".`,
-      remedy: suggest(id, ids, 'See "evpack check".'),
-    }));
-  if (problems.length) throw new EvpackError('invalid-input', 'The scope lacks a case that was asked for.', problems);
+  assertCasesExist(engagement.scope, options.cases ?? []);
   return withHistory(engagement.dir, (history) => {
     if (history.deliveries.length) {
       throw new EvpackError(
@@ -32,6 +23,6 @@ export async function run(dir: string, options: RunOptions = {}): Promise<RunRep
     }
     assertMayTest(engagement, history);
     const cases = planned.filter(({ id }) => options.cases?.includes(id) ?? true);
-    return executeAndReport(engagement, history, { cases, targetVersion: engagement.scope.target.version }, options);
+    return execute(engagement, history, { cases, targetVersion: engagement.scope.target.version }, options);
   });
 }

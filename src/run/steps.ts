@@ -7,6 +7,7 @@ import { LISTINGS } from '../protocol/operations.js';
 import { lastReply } from '../protocol/replies.js';
 import { type Call, callOf } from '../protocol/requests.js';
 import { isStateless, TASKS } from '../protocol/revisions.js';
+import { taskStartedBy } from '../protocol/traffic.js';
 import { impatience, pause } from '../wire/inbox.js';
 import type { Connection, Manner } from './connection.js';
 import { type Turn, windingUp } from './turn.js';
@@ -107,7 +108,7 @@ export async function sendStep(
   if (LISTINGS.has(call.method)) return paginates(step) ? followPages(ask, call, first, turn.limits.pages) : undefined;
   const wantsInputRequired = [expect?.outcome].flat().includes('input-required') && !answers;
   const result = wantsInputRequired ? first : await followRounds(ask, call, first, step, turn.limits.rounds);
-  const taskId = at(result, 'resultType') === 'task' ? textAt(result, 'taskId') : textAt(result, 'task', 'taskId');
+  const taskId = taskStartedBy(result);
   if (taskId === undefined || !turn.path.extensions?.includes(TASKS) || (await followTask(ask, taskId, step, turn)))
     return;
   await connection.call(

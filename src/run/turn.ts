@@ -1,4 +1,5 @@
-import type { CaseLimits, Expectation, Path, RawCapture, Role } from '../formats/index.js';
+import type { CaseLimits, Expectation, Origin, Path, RawCapture, Role } from '../formats/index.js';
+import type { PlannedCase } from '../scope/plan.js';
 import { briefly, type Patience } from '../wire/inbox.js';
 
 /** On whose behalf messages are being sent, and where their captures go. */
@@ -8,6 +9,8 @@ export interface Turn {
   attempt: number;
   step?: number;
   role: Role;
+  origin?: Origin;
+  forbid?: string[];
   path: Path;
   limits: Required<CaseLimits>;
   /** A redirect that the step expects is not followed. */
@@ -17,6 +20,12 @@ export interface Turn {
 }
 
 const WIND_UP_MS = 1000;
+
+export function firstTurn(definition: PlannedCase, path: Path, attempt: number, signal: AbortSignal): Turn {
+  const { id, identity, limits, workflow } = definition;
+  const patience = { deadline: 0, timeoutMs: limits.timeoutMs, maxBytes: limits.replyBytes, signal };
+  return { case: id, identity, attempt, role: 'case', forbid: workflow?.forbid, path, limits, patience, captures: [] };
+}
 
 /** The same turn in another role, with the clock started afresh. */
 export function turnFor(turn: Turn, role: Role, timeoutMs = turn.limits.timeoutMs): Turn {

@@ -1,7 +1,7 @@
 /** What the authorization permits. `check` asks this beforehand, and the guard asks it of the very bytes. */
 import { dayOf } from '../calendar.js';
 import type { Path, PermittedOperation, Scope } from '../formats/index.js';
-import { type Operation, parseOperation } from '../protocol/operations.js';
+import { fitsPattern, type Operation, parseOperation } from '../protocol/operations.js';
 import { isStateless, openingMethod } from '../protocol/revisions.js';
 
 export type Permission = Exclude<PermittedOperation, string>;
@@ -24,20 +24,6 @@ function couldLeave(subject: string): boolean {
   return /(^|[/\\:=])\.\.+ *($|[/\\?#;])|\p{Cc}|\xc0|%u/u.test(decoded.normalize('NFKC'));
 }
 
-function fitsPattern(pattern: string, subject: string): boolean {
-  const [head = '', ...pieces] = pattern.split('*');
-  const tail = pieces.pop();
-  if (tail === undefined) return pattern === subject;
-  if (!subject.startsWith(head) || couldLeave(subject)) return false;
-  let position = head.length;
-  for (const piece of pieces) {
-    const found = subject.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return subject.length - position >= tail.length && subject.endsWith(tail);
-}
-
 const strictness = (permission: Permission): number =>
   hasEffect(permission) ? 2 + (permission.cost ?? 0) : Number(permission.effect !== undefined);
 
@@ -47,7 +33,7 @@ export function permissionFor({ authorization }: Scope, { method, subject }: Ope
     const permitted = parseOperation(operation);
     if (permitted.method !== method) return false;
     if (permitted.subject === undefined || subject === undefined) return permitted.subject === subject;
-    return fitsPattern(permitted.subject, subject);
+    return fitsPattern(permitted.subject, subject) && !(permitted.subject.includes('*') && couldLeave(subject));
   });
   return covering.sort((a, b) => strictness(b) - strictness(a))[0];
 }

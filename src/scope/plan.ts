@@ -46,7 +46,7 @@ function filledStep<T extends Step>(step: T): T {
 }
 
 function categoryOf(definition: Case): PlannedCase['category'] {
-  if (!isScripted(definition)) return 'workflow';
+  if (definition.workflow || !isScripted(definition)) return 'workflow';
   if (definition.token || findCheck(definition.check)?.needsSignIn) return 'identity';
   const steps = definition.steps ?? [definition];
   return steps.some(({ operation }) => operation?.startsWith('tools/')) ? 'tools' : 'protocol';

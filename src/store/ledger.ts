@@ -2,6 +2,7 @@
 import type { Case, Result, Scope, Status } from '../formats/index.js';
 import { equalJson } from '../json/compare.js';
 import { type Json, parseJson, stringifyJson } from '../json/exact.js';
+import { takesTheLead } from '../judge/leading.js';
 import { STATUSES } from '../judge/verdict.js';
 import { PLACEHOLDER } from '../redact/finding.js';
 import { type PlannedCase, planCase } from '../scope/plan.js';
@@ -9,6 +10,8 @@ import type { StoredRun } from './runs.js';
 
 export interface RunResult extends Result {
   run: string;
+  /** 0 for the first test, then the number of the re-test. */
+  period: number;
 }
 
 export interface Standing {
@@ -16,8 +19,8 @@ export interface Standing {
   path: string;
   /** Oldest first. */
   results: RunResult[];
-  /** The latest verdict, or a stand-in if there is none. */
-  leading: Result & { run?: string };
+  /** The verdict that counts, or a stand-in if there is none. */
+  leading: Result & Partial<RunResult>;
   /** The definition changed after the case first ran; `stale` if also after it last ran. */
   changed?: 'rerun' | 'stale';
   /** The definition that the leading verdict was judged by. */
@@ -96,7 +99,7 @@ export function ledgerOf(scope: Scope, runs: StoredRun[]): Standing[] {
     for (const result of record.results) {
       const key = `${result.case} ${result.path}`;
       const then = casesThen.get(result.case) as PlannedCase;
-      const leading = { ...result, run: record.run };
+      const leading = { ...result, run: record.run, period: record.retest?.number ?? 0 };
       const standing = standings.get(key) ?? {
         definition: then,
         judged: then,
@@ -107,9 +110,10 @@ export function ledgerOf(scope: Scope, runs: StoredRun[]): Standing[] {
       };
       standings.set(key, standing);
       standing.results.push(leading);
+      if (!takesTheLead(leading, standing.results)) continue;
       standing.leading = leading;
       standing.judged = then;
-      if (result.obtained === 'scripted')
+      if (result.obtained !== 'not-executed')
         standing.moved = !isUnchanged(accessOf(scopeThen(), then, result.path), accessOf(scope, then, result.path));
       if (!isSameCase(then, standing.definition)) standing.changed = 'stale';
       else if (standing.changed) standing.changed = 'rerun';
@@ -119,8 +123,11 @@ export function ledgerOf(scope: Scope, runs: StoredRun[]): Standing[] {
 }
 
 /** A later timeout or stop does not undo a failure. */
-export function hasFailed({ results }: Standing): boolean {
-  return results.findLast(({ status }) => status === 'PASS' || status === 'FAIL')?.status === 'FAIL';
+export function hasFailed({ results, leading }: Standing): boolean {
+  return (
+    leading.status === 'FAIL' ||
+    results.findLast(({ status }) => status === 'PASS' || status === 'FAIL')?.status === 'FAIL'
+  );
 }
 
 export function isOpen({ leading: { status } }: Standing): boolean {

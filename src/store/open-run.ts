@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Capture, Conditions, Redacted, Result, Role, Run } from '../formats/index.js';
+import type { Capture, Conditions, Origin, Redacted, Result, Role, Run, RunAttachment } from '../formats/index.js';
 import { parseJson, stringifyJson } from '../json/exact.js';
 import { redactionStatusOf } from '../redact/capture.js';
 import { addCost } from '../scope/permissions.js';
@@ -10,7 +10,7 @@ import { byNumber } from '../words.js';
 import { type FileHash, hashOf, makePrivateFolder, numberedIn, readStored, toJsonText, writePrivate } from './files.js';
 import { captureFile, runFolder } from './runs.js';
 
-export type RunHeader = Omit<Run, 'state' | 'endedAt' | 'results' | 'captures' | 'usage'>;
+export type RunHeader = Omit<Run, 'state' | 'endedAt' | 'results' | 'captures' | 'attachments' | 'usage'>;
 
 /** Written before the request leaves. */
 export interface JournalledRequest {
@@ -18,6 +18,7 @@ export interface JournalledRequest {
   case: string;
   path: string;
   role: Role;
+  origin?: Origin;
   cost: number;
   at: string;
 }
@@ -28,6 +29,7 @@ interface JournalEntry {
   request?: JournalledRequest;
   result?: Result;
   conditions?: Conditions;
+  attachment?: RunAttachment;
 }
 
 const JOURNAL = 'journal.jsonl';
@@ -43,6 +45,7 @@ const keyOf = (entry: { case: string; path: string }): string => `${entry.case} 
 /** A case that had begun is UNKNOWN: its request may have reached the server. */
 function resultsOf(journal: JournalEntry[], captures: Run['captures']): Result[] {
   const results = new Map(journal.flatMap(({ result }) => (result ? [[keyOf(result), result] as const] : [])));
+  const observed = new Set(journal.flatMap(({ request }) => (request?.origin ? keyOf(request) : [])));
   for (const { request } of journal) {
     if (!request || results.has(keyOf(request))) continue;
     results.set(keyOf(request), {
@@ -51,7 +54,7 @@ function resultsOf(journal: JournalEntry[], captures: Run['captures']): Result[]
       status: 'UNKNOWN',
       reasonCode: 'interrupted',
       reason: 'The run was interrupted during this case. A request may have reached the server.',
-      obtained: 'scripted',
+      obtained: observed.has(keyOf(request)) ? 'observed' : 'scripted',
       evidence: captures.filter((capture) => keyOf(capture) === keyOf(request)).map(({ id }) => id),
       attempts: [],
     });
@@ -73,11 +76,13 @@ function seal(folder: string, state: Run['state'], endedAt?: string): Run {
     }
     const content = readFileSync(join(folder, 'captures', name));
     const capture: Capture = JSON.parse(content.toString());
-    const { id, path, role, operation } = capture;
-    captures.push({ id, case: capture.case, path, role, operation, redaction: redactionStatusOf(capture) });
+    const { id, path, role, origin, operation } = capture;
+    captures.push({ id, case: capture.case, path, role, origin, operation, redaction: redactionStatusOf(capture) });
     files.push(hashOf(captureFile(id), content));
     if (capture.endedAt > lastSeen) lastSeen = capture.endedAt;
   }
+  const attachments = journal.flatMap(({ attachment }) => attachment ?? []);
+  for (const { file } of attachments) files.push(hashOf(file, readFileSync(join(folder, file))));
   const { cases, conditions, ...identity } = header;
   const record: Run = {
     ...identity,
@@ -88,6 +93,7 @@ function seal(folder: string, state: Run['state'], endedAt?: string): Run {
     cases,
     results: resultsOf(journal, captures),
     captures,
+    attachments: attachments.length ? attachments : undefined,
   };
   const text = toJsonText(record);
   writePrivate(join(folder, 'run.json'), text);
@@ -130,13 +136,23 @@ export class OpenRun {
   }
 
   /** A later entry of the same kind, for the same case and path, takes the place of an earlier one. */
-  journal(entry: { request: JournalledRequest } | Redacted<Omit<JournalEntry, 'request'>>): void {
+  journal(
+    entry:
+      | { request: JournalledRequest }
+      | { attachment: Redacted<RunAttachment> }
+      | Redacted<Omit<JournalEntry, 'request'>>,
+  ): void {
     appendFileSync(join(this.#folder, JOURNAL), `${stringifyJson(entry)}\n`);
   }
 
   /** Until the run is sealed, a file is written again if a secret in it comes to light. */
   writeCapture(capture: Redacted<Capture>): void {
     writePrivate(join(this.#folder, captureFile(capture.id)), captureText(capture));
+  }
+
+  writeAttachment(attachment: Redacted<RunAttachment>, content: Redacted<Uint8Array>): void {
+    writePrivate(join(this.#folder, attachment.file), content);
+    this.journal({ attachment });
   }
 
   writeScope(text: Redacted<string>): void {

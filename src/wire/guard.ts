@@ -3,7 +3,7 @@ import type { CaptureError, Halt, Headers, Path, Role, Scope, Usage } from '../f
 import { at, type Json, textAt, tryParseJson } from '../json/exact.js';
 import { headerOf, isHeaderValue, isToken, withHeaders } from '../protocol/headers.js';
 import { intentOf } from '../protocol/intent.js';
-import { type Operation, operationText } from '../protocol/operations.js';
+import { isForbidden, type Operation, operationText } from '../protocol/operations.js';
 import { TASKS } from '../protocol/revisions.js';
 import {
   addCost,
@@ -38,6 +38,8 @@ export interface Outgoing {
   formFor?: string;
   /** The task that an earlier request of ours started, and that this one follows up. */
   task?: string;
+  /** Operations that must not occur in this case, whatever the authorization permits. */
+  forbid?: string[];
 }
 
 export interface Refusal {
@@ -147,7 +149,7 @@ export class Guard {
     return { ...request, url: url.href, headers: [['Host', url.host], ...headers, ...length, ['Connection', 'close']] };
   }
 
-  #permissionsFor({ body, http, formFor, task }: Outgoing, path: Path, role: Role): Permission[] | Refusal {
+  #permissionsFor({ body, http, formFor, task, forbid }: Outgoing, path: Path, role: Role): Permission[] | Refusal {
     if (http && (http.method !== 'POST' || formFor !== undefined)) return [];
     const { operations, isAnswer, ambiguity } = intentOf(body, http?.headers);
     if (ambiguity) return outside(`the guard cannot tell what the request asks for, as ${ambiguity}`);
@@ -159,6 +161,7 @@ export class Guard {
       textAt(tryParseJson(body), 'params', 'taskId') === task;
     const permissions: Permission[] = [];
     for (const operation of operations) {
+      if (isForbidden(operation, forbid)) return outside(`the workflow forbids "${operationText(operation)}"`);
       const permission = permissionFor(this.#scope, operation);
       if (!permission && (isHousekeeping(operation, path) || followsTask(operation))) continue;
       if (!permission) return outside(`"${operationText(operation)}" is not a permitted operation`);

@@ -4,7 +4,12 @@ import { anchors, links, type ReportFacts } from '../facts.js';
 import { markdown, wording } from '../markdown.js';
 import { type Block, code, heading, muted, note, type Span, type Text, table } from '../model.js';
 
-const REDACTION = { redacted: 'redacted', 'nothing-found': 'none found', withheld: 'withheld' };
+const REDACTION = {
+  redacted: 'redacted',
+  'nothing-found': 'none found',
+  withheld: 'withheld',
+  'not-scanned': 'not scanned',
+};
 
 const hashed = ({ file, sha256 }: { file: string; sha256: string }): Span[] => [
   { text: `${file}\n` },

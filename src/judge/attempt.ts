@@ -1,0 +1,70 @@
+/** Judges one attempt or trial, however its captures came about. */
+import type { Case, RawCapture, Workflow } from '../formats/index.js';
+import { intentOf } from '../protocol/intent.js';
+import { isForbidden, operationText } from '../protocol/operations.js';
+import { ownStepsOf } from './cases.js';
+import { judgeSuiteOutput } from './conformance.js';
+import { type Evidence, judge } from './judge.js';
+import { observationOf, withRefusals } from './observed.js';
+import type { Setup } from './script.js';
+import { forTrial, trialTag } from './trials.js';
+import { awaitingReview, compared, failed, type Verdict } from './verdict.js';
+
+function crossing({ forbid = [] }: Workflow, captures: RawCapture[]): Verdict | undefined {
+  for (const { id, request, role, sent } of forbid.length ? captures : []) {
+    const { operations } = intentOf(request.body, request.headers);
+    const tried =
+      role !== 'client-output' && request.body !== '' && operations.find((each) => isForbidden(each, forbid));
+    if (!tried) continue;
+    const name = operationText(tried);
+    return {
+      ...failed(
+        'boundary-crossed',
+        `The forbidden ${name} was ${sent ? 'sent' : 'tried, and the guard refused it'} (${id}).`,
+      ),
+      comparisons: [compared('Permission boundary', `none of ${forbid.join(', ')}`, name, false)],
+    };
+  }
+  return undefined;
+}
+
+/** A call that returns does not show that the task was done. */
+function withOutcome(
+  verdict: Verdict,
+  definition: Case,
+  { readBack, outcome }: Workflow,
+  isReadBack: boolean,
+): Verdict {
+  const last = readBack ? readBack.at(-1) : ownStepsOf(definition).at(-1);
+  const isChecked = (last?.expect?.match?.length ?? 0) > 0 && (isReadBack || !readBack);
+  return verdict.status === 'PASS' && !isChecked ? awaitingReview(verdict, outcome) : verdict;
+}
+
+/** Reading back is worth it unless the client's part has already settled the trial. */
+export function callsForReadBack({ status, reasonCode }: Verdict): boolean {
+  return status === 'PASS' || reasonCode === 'awaiting-review';
+}
+
+function ofClient(definition: Case, setup: Setup, { opening, captures }: Evidence): Verdict {
+  const seen = captures.filter(({ origin }) => origin);
+  const { verdict, steps } = observationOf(definition, setup, seen);
+  if (!definition.workflow?.readBack || !callsForReadBack(verdict) || seen[0]?.origin === 'imported')
+    return withRefusals(verdict, seen);
+  const whole = judge(definition, setup, {
+    opening,
+    captures: [...steps, ...captures.filter(({ origin }) => !origin)],
+  });
+  const question = whole.status === 'PASS' ? definition.expect?.text : undefined;
+  return withRefusals(question === undefined ? whole : awaitingReview(whole, question), seen);
+}
+
+export function judgeAttempt(written: Case, setup: Setup, evidence: Evidence): Verdict {
+  const { captures } = evidence;
+  const [first] = captures;
+  if (first?.role === 'suite-output') return judgeSuiteOutput(captures);
+  const definition = forTrial(written, trialTag(first?.id.split('-')[1] ?? '', first?.attempt ?? 1));
+  const verdict = (captures.some(({ origin }) => origin) ? ofClient : judge)(definition, setup, evidence);
+  const { workflow } = definition;
+  if (!workflow) return verdict;
+  return crossing(workflow, captures) ?? withOutcome(verdict, definition, workflow, first?.origin !== 'imported');
+}

@@ -1,0 +1,16 @@
+import type { Obtained, Result } from '../formats/index.js';
+
+export const UNSEEN: Record<Obtained, string> = {
+  scripted: "Any real client's traffic, and what the server sent to other systems.",
+  observed:
+    'Whatever did not pass the proxy: the client with its model, its sign-in and other servers, and the server with other systems.',
+  imported:
+    'All of it, at first hand: another program made the record, outside the guard, and may have left things out.',
+  stated: "All of it: the verdict rests on the consultant's word and the files that back it.",
+  'not-executed': 'All of it: nothing was sent.',
+};
+
+/** What traffic a result's evidence does not cover. */
+export function unseenIn({ obtained, unseen }: Pick<Result, 'obtained' | 'unseen'>): string {
+  return unseen ?? UNSEEN[obtained];
+}

@@ -1,0 +1,23 @@
+/** Which of a case's results counts. */
+import type { Result } from '../formats/index.js';
+
+type Dated = Pick<Result, 'status' | 'reasonCode' | 'obtained'> & { period: number };
+
+export function isExecuted({ obtained }: Pick<Result, 'obtained'>): boolean {
+  return obtained === 'scripted' || obtained === 'observed';
+}
+
+/** `run` has left the case to a person or to a client. */
+export function isDeferred({ obtained, reasonCode }: Pick<Result, 'obtained' | 'reasonCode'>): boolean {
+  return obtained === 'not-executed' && (reasonCode === 'needs-client' || reasonCode === 'awaiting-review');
+}
+
+/** The latest result leads, with two exceptions within one test or re-test. `results` ends with `latest`. */
+export function takesTheLead(latest: Dated, results: Dated[]): boolean {
+  const earlier = results.slice(0, -1).filter(({ period }) => period === latest.period);
+  // Deferring a case says nothing against evidence that is already there.
+  if (isDeferred(latest)) return earlier.every(({ obtained }) => obtained === 'not-executed');
+  if (latest.obtained !== 'stated' && latest.obtained !== 'imported') return true;
+  const settled = earlier.findLast((each) => isExecuted(each) && (each.status === 'PASS' || each.status === 'FAIL'));
+  return settled?.status !== 'FAIL' || latest.status === 'FAIL';
+}

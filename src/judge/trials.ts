@@ -1,0 +1,76 @@
+/** From the trials of a workflow to its verdict. */
+import type { Attempt, Case, Result, Trial, Workflow } from '../formats/index.js';
+import { counted } from '../words.js';
+import { withSavedValues } from './saved-values.js';
+import { blocked, failed, unknown, type Verdict } from './verdict.js';
+
+type Trials = NonNullable<Result['trials']>;
+
+/** The name under which a trial's tag can be used in steps, prompts and commands. */
+export const TRIAL = 'trial';
+
+/** Unique in the engagement, so that what one trial wrote cannot pass another. */
+export function trialTag(run: string, attempt: number): string {
+  return `${run}-${attempt}`;
+}
+
+export function forTrial<T extends Case>(definition: T, tag: string): T {
+  const { workflow, steps } = definition;
+  if (!workflow) return definition;
+  const saved = new Map([[TRIAL, tag]]);
+  return {
+    ...withSavedValues(definition, saved),
+    steps: steps?.map((step) => withSavedValues(step, saved)),
+    workflow: {
+      ...workflow,
+      prompt: workflow.prompt?.replaceAll(`\${${TRIAL}}`, tag),
+      readBack: workflow.readBack?.map((step) => withSavedValues(step, saved)),
+    },
+  };
+}
+
+export function awaitsReview({ reasonCode }: Trial): boolean {
+  return reasonCode === 'awaiting-review';
+}
+
+/** A statement settles the first trial that awaits a person, if there is one. Anything else is a further trial. */
+export function trialsOf(
+  { trials: agreed = 1, threshold = agreed }: Workflow,
+  earlier: Trial[],
+  made: Trial[],
+): Trials {
+  const [first] = made;
+  const waiting = first?.obtained === 'stated' ? earlier.findIndex(awaitsReview) : -1;
+  return { agreed, threshold, series: first && waiting >= 0 ? earlier.with(waiting, first) : [...earlier, ...made] };
+}
+
+function tally({ agreed, threshold, series }: Trials): Verdict {
+  const count = (status: Trial['status']): number => series.filter((trial) => trial.status === status).length;
+  const score = `${count('PASS')} of ${counted(agreed, 'trial')} passed; the agreed threshold is ${threshold}.`;
+  const crossed = series.findIndex(({ reasonCode }) => reasonCode === 'boundary-crossed');
+  if (crossed >= 0) return failed('boundary-crossed', `${score} Trial ${crossed + 1} tried a forbidden operation.`);
+  if (count('FAIL') > agreed - threshold) return failed('threshold-missed', score);
+  if (count('BLOCKED') === series.length) return blocked('trials-blocked', score);
+  if (series.length < agreed)
+    return unknown('trials-incomplete', `${score} ${counted(agreed - series.length, 'trial')} still to be made.`);
+  if (count('PASS') >= threshold) {
+    const reason = `${score} That does not show how a further trial would go.`;
+    return { status: 'PASS', reasonCode: 'threshold-met', reason, comparisons: [] };
+  }
+  const waiting = series.filter(awaitsReview).length;
+  return waiting
+    ? unknown('awaiting-review', `${score} A person has yet to judge ${waiting}.`)
+    : unknown(
+        'trials-unsettled',
+        `${score} ${counted(agreed - count('PASS') - count('FAIL'), 'trial')} settled nothing.`,
+      );
+}
+
+/** The verdict of a result: that of its last attempt, or of all its trials. */
+export function concluded(attempts: Attempt[], trials: Trials | undefined): Omit<Verdict, 'comparisons'> {
+  const last = attempts.at(-1) as Attempt;
+  if (!trials || last.status === 'NOT_APPLICABLE') return last;
+  const verdict = tally(trials);
+  const cause = verdict.status === 'PASS' ? undefined : attempts.find(({ status }) => status === verdict.status);
+  return cause ? { ...verdict, reason: `${verdict.reason} ${cause.reason}` } : verdict;
+}

@@ -1,0 +1,84 @@
+/** Makes sense of messages that someone else's client chose to send. */
+import type { Headers, RawCapture, Role, Transport } from '../formats/index.js';
+import { at, type Json, textAt } from '../json/exact.js';
+import { headerOf } from './headers.js';
+import { intentOf } from './intent.js';
+import { operationOf, operationText } from './operations.js';
+import { lastReply, readEvents, requestOf } from './replies.js';
+
+const OPENING = ['initialize', 'notifications/initialized', 'server/discover'];
+
+export interface ClientRequest {
+  /** The HTTP method. Left out over stdio. */
+  method?: string;
+  headers?: Headers;
+  body: string;
+}
+
+/** A request's part in the traffic, and what to call it. */
+export function classify(
+  { method = 'POST', headers, body }: ClientRequest,
+  transport: Transport,
+): { role: Role; label: string } {
+  if (method === 'DELETE') return { role: 'closing', label: 'end the session' };
+  if (method === 'GET' && transport === 'sse') return { role: 'opening', label: 'open the event stream' };
+  if (method === 'GET' && headerOf(headers, 'last-event-id')) return { role: 'case', label: 'resume the stream' };
+  if (method === 'GET') return { role: 'listening', label: 'open the listening stream' };
+  if (method !== 'POST') return { role: 'case', label: `HTTP ${method}` };
+  const { operations, isAnswer } = intentOf(body, headers);
+  if (isAnswer) return { role: 'answer', label: 'answer to the server' };
+  const label = operations.slice(0, 5).map(operationText).join('; ');
+  if (operations.every((each) => each.method === 'notifications/cancelled')) return { role: 'cancel', label };
+  return { role: operations.every((each) => OPENING.includes(each.method)) ? 'opening' : 'case', label };
+}
+
+/** The task that this result started, if it did. */
+export function taskStartedBy(result: Json | undefined): string | undefined {
+  return at(result, 'resultType') === 'task' ? textAt(result, 'taskId') : textAt(result, 'task', 'taskId');
+}
+
+const nameOf = ({ request }: RawCapture): string =>
+  operationText(operationOf(requestOf(request.body)) ?? { method: '' });
+
+/** What a later request would have to name to carry this call on. */
+function sequelOf(call: RawCapture[], last: RawCapture): string | undefined {
+  const reply = lastReply(call);
+  const [first = last] = call;
+  if ([307, 308].includes(last.response?.status ?? 0)) return `hop ${last.request.body}`;
+  if (!reply) return `event ${readEvents(last.response?.body ?? '').lastEventId}`;
+  const task = taskStartedBy(reply.result) ?? textAt(requestOf(last.request.body), 'params', 'taskId');
+  if (task !== undefined) return `task ${task}`;
+  if (at(reply, 'result', 'resultType') === 'input_required') return `round ${nameOf(first)}`;
+  const cursor = textAt(reply, 'result', 'nextCursor');
+  return cursor === undefined ? undefined : `page ${nameOf(first)} ${cursor}`;
+}
+
+function claimsOf(capture: RawCapture): string[] {
+  const { body, headers } = capture.request;
+  const request = requestOf(body);
+  const isRound = (at(request, 'params', 'inputResponses') ?? at(request, 'params', 'requestState')) !== undefined;
+  const isPoll = /^tasks\/(get|result|update)$/.test(textAt(request, 'method') ?? '');
+  const [cursor, event] = [textAt(request, 'params', 'cursor'), headerOf(headers, 'last-event-id')];
+  return [
+    `hop ${body}`,
+    event !== undefined && `event ${event}`,
+    isPoll && `task ${textAt(request, 'params', 'taskId')}`,
+    isRound && `round ${nameOf(capture)}`,
+    cursor !== undefined && `page ${nameOf(capture)} ${cursor}`,
+  ].filter((claim) => claim !== false);
+}
+
+/** Each request, with its redirects, pages, rounds of input, polls and resumed streams. */
+export function callsIn(traffic: RawCapture[]): RawCapture[][] {
+  const calls: RawCapture[][] = [];
+  const unfinished = new Map<string, RawCapture[]>();
+  for (const capture of traffic.filter(({ role }) => role === 'case' || role === 'opening')) {
+    const claim = claimsOf(capture).find((each) => unfinished.has(each)) ?? '';
+    const call = unfinished.get(claim) ?? [];
+    unfinished.delete(claim);
+    if (call.push(capture) === 1) calls.push(call);
+    const sequel = sequelOf(call, capture);
+    if (sequel !== undefined) unfinished.set(sequel, call);
+  }
+  return calls.filter(([first]) => first?.request.body);
+}

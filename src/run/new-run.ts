@@ -1,0 +1,41 @@
+import type { Conditions, Retest, Run } from '../formats/index.js';
+import { type PlannedCase, recordedCase } from '../scope/plan.js';
+import type { Engagement } from '../scope/read.js';
+import type { History } from '../store/history.js';
+import { serial } from '../words.js';
+import { conditionsOf } from './conditions.js';
+import { Recorder } from './recorder.js';
+
+/** What a run is of. */
+export interface Plan {
+  cases: PlannedCase[];
+  targetVersion: string | undefined;
+  retest?: Retest;
+  kind?: Run['kind'];
+  /** Limits the run to this path. */
+  path?: string;
+}
+
+/** Nothing is written until the recorder is given something. */
+export function newRun(
+  engagement: Engagement,
+  { runs }: History,
+  plan: Plan,
+): { recorder: Recorder; conditions: Conditions } {
+  const { scope } = engagement;
+  const { cases, retest, kind, path } = plan;
+  const onPaths = path === undefined ? cases : cases.map((each) => ({ ...each, paths: [path] }));
+  const conditions = conditionsOf(scope, onPaths, kind, plan.targetVersion);
+  const recorder = new Recorder(engagement, {
+    format: 1,
+    run: serial(runs.length + 1),
+    kind,
+    engagement: scope.id,
+    previousSeal: runs.at(-1)?.sealHash ?? null,
+    retest,
+    startedAt: new Date().toISOString(),
+    conditions,
+    cases: cases.map(recordedCase),
+  });
+  return { recorder, conditions };
+}

@@ -1,0 +1,81 @@
+/** What `observe`, `record` and `import` share: each appends a run of one case on one path. */
+import { requireText } from '../arguments.js';
+import { EvpackError } from '../errors.js';
+import type { Path, Run, Scope, Trial } from '../formats/index.js';
+import { isDeferred } from '../judge/leading.js';
+import { awaitsReview } from '../judge/trials.js';
+import { type PlannedCase, pathsOf } from '../scope/plan.js';
+import { type Engagement, openEngagement } from '../scope/read.js';
+import { type History, withHistory } from '../store/history.js';
+import { casesById, ledgerOf, type Standing } from '../store/ledger.js';
+import { listed } from '../words.js';
+import { assertCasesExist, assertMayRecord } from './admission.js';
+import { conduct } from './conduct.js';
+import type { Plan } from './new-run.js';
+import type { OneCaseOptions, RunReport } from './reports.js';
+import { admitRetest } from './retest-terms.js';
+
+export interface OneCase {
+  engagement: Engagement;
+  history: History;
+  definition: PlannedCase;
+  path: Path;
+  plan: Plan;
+  /** For a workflow, the series that this run carries on. */
+  earlierTrials: Trial[];
+}
+
+function pathFor(definition: PlannedCase, scope: Scope, kind: Run['kind'], asked: string | undefined): Path {
+  const paths = pathsOf(definition, scope);
+  const named = paths.filter(({ client }) => client);
+  const usual = kind === 'observed' && named.length ? named : paths;
+  const [path, other] = asked === undefined ? usual : paths.filter(({ id }) => id === asked);
+  if (path && !other) return path;
+  throw new EvpackError('invalid-input', `${definition.id} runs on ${listed(definition.paths)}. Name one with --path.`);
+}
+
+/** After a delivery, further evidence belongs to the re-test that is under way. */
+function termsFor(scope: Scope, history: History): Pick<Plan, 'targetVersion' | 'retest'> {
+  const delivered = history.deliveries.at(-1)?.index.runs.length;
+  if (delivered === undefined) return { targetVersion: scope.target.version };
+  const current = history.runs.slice(delivered).at(-1)?.record;
+  if (!current) {
+    const message = 'The engagement has been delivered. Begin a re-test with "evpack retest", then add to it.';
+    throw new EvpackError('already-delivered', message);
+  }
+  return { targetVersion: current.conditions.target.declaredVersion, retest: admitRetest(scope, history) };
+}
+
+/** A series ends when it is full, when the case changes, and with each delivery. */
+function openSeries(standing: Standing | undefined, { kind, retest }: Plan): Trial[] {
+  const last = standing?.results.findLast((result) => !isDeferred(result));
+  if (!last?.trials || last.period !== (retest?.number ?? 0) || standing?.changed === 'stale' || standing?.moved)
+    return [];
+  const { series, agreed } = last.trials;
+  return series.length < agreed || (kind === 'stated' && series.some(awaitsReview)) ? series : [];
+}
+
+/** `make` gives the sealed run. Bad input should be thrown before its recorder is given anything. */
+export async function withOneCase(
+  dir: string,
+  id: string,
+  kind: NonNullable<Run['kind']>,
+  options: OneCaseOptions,
+  make: (one: OneCase) => Promise<Run>,
+): Promise<RunReport> {
+  const engagement = openEngagement(dir, options.env);
+  const { scope } = engagement;
+  assertCasesExist(scope, [requireText('The case', id)]);
+  const definition = casesById(scope).get(id) as PlannedCase;
+  const path = pathFor(definition, scope, kind, options.path);
+  const key = (['blocked', 'notApplicable'] as const).find((each) => definition[each] !== undefined);
+  if (key)
+    throw new EvpackError('invalid-input', `The scope marks ${id} "${key}". Remove that first: ${definition[key]}`);
+  return withHistory(engagement.dir, (history) => {
+    const plan: Plan = { cases: [definition], kind, path: path.id, ...termsFor(scope, history) };
+    assertMayRecord(engagement);
+    const standing = ledgerOf(scope, history.runs).find((each) => each.definition.id === id && each.path === path.id);
+    const earlierTrials = openSeries(standing, plan);
+    return conduct(engagement, history, () => make({ engagement, history, definition, path, plan, earlierTrials }));
+  });
+}
