@@ -2,28 +2,16 @@
 import { type Command, Option } from 'commander';
 import type { CaseResult, InitOptions, RetestOptions, RunOptions, RunReport } from '../index.js';
 import { printCheck, printDemo, printPack, printRun, printStop, printVerification } from './reports.js';
-import { commandLine, printJson, say, shownPath, tell, tellStatus } from './terminal.js';
-
-interface Printing {
-  json?: boolean;
-}
+import { addCommand, collect, DIR, finish, type Printing } from './shared.js';
+import { commandLine, say, shownPath, tell, tellStatus } from './terminal.js';
 
 interface Testing extends Printing {
   strict?: boolean;
 }
 
-const DIR = ['<dir>', "the engagement's folder"] as const;
 const INTERRUPTED = 130;
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const onResult = ({ case: id, path, status }: CaseResult): void => tellStatus(status, `${id} on ${path}`);
-
-function finish<T extends object>(report: T, { json }: Printing, print: (report: T) => void): void {
-  if ('warnings' in report && Array.isArray(report.warnings))
-    tell(...report.warnings.map((warning) => `Warning: ${warning}`));
-  if (json) printJson(report);
-  else print(report);
-}
 
 /** The first Ctrl-C seals the run; a second ends the program at once. */
 async function test(dir: string, options: Testing, start: (options: RunOptions) => Promise<RunReport>): Promise<void> {
@@ -42,11 +30,7 @@ async function test(dir: string, options: Testing, start: (options: RunOptions) 
 
 export function addCommands(program: Command): void {
   const command = (name: string, description: string, example: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .option('--json', 'print one JSON value, on failure too')
-      .addHelpText('after', `\nExample:\n  evpack ${name} ${example}`);
+    addCommand(program, name, description, example);
   const strict = new Option('--strict', 'exit 1 if a case fails');
 
   command('demo', 'do the whole job on a bundled fictional server', 'my-demo')
