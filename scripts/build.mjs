@@ -14,7 +14,7 @@ const FONT_PACKAGES = ['inter', 'noto-sans-mono'].map((name) => `node_modules/@e
 
 const bundleProgram = () =>
   build({
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', relay: 'src/cli/relay.ts', index: 'src/index.ts' },
     outdir: 'dist',
     bundle: true,
     splitting: true,

@@ -7,6 +7,7 @@ export type { Revision, Status } from './formats/index.js';
 export { type PackOptions, type PackReport, pack } from './pack/pack.js';
 export { type RedactOptions, type RedactReport, redact } from './pack/redact-file.js';
 export { type CheckReport, check } from './run/check.js';
+export { type Briefing, type ObserveOptions, observe } from './run/observe.js';
 export type { CaseResult, RunOptions, RunReport, StopReport } from './run/reports.js';
 export { type RetestOptions, retest } from './run/retest.js';
 export { run } from './run/run.js';

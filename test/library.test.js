@@ -6,7 +6,7 @@ import { overHttp, serveTools } from './support/servers.js';
 
 test('the library exports what it promises, and no more', () => {
   expect(Object.keys(library).sort().join(' ')).toBe(
-    'EvpackError check demo init pack redact resume retest run stop suggest verify',
+    'EvpackError check demo init observe pack redact resume retest run stop suggest verify',
   );
 });
 
@@ -31,6 +31,8 @@ test('the library does the job, with secrets from its own env', async () => {
       reasonCode: 'expectations-met',
       reason: 'The expectation was met.',
       evidence: ['E-001-0002'],
+      obtained: 'scripted',
+      unseen: expect.stringContaining("real client's traffic"),
     },
   ]);
   expect(seen).toEqual(results);

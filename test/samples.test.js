@@ -14,7 +14,7 @@ async function followReadme(sample, now) {
   const dir = join(home, 'engagements', sample);
   cpSync(`${ROOT}engagements/${sample}`, dir, {
     recursive: true,
-    filter: (path) => !/\/(runs|deliveries|draft|halts|fingerprints)$/.test(path),
+    filter: (path) => !/\/(runs|deliveries|draft|halts|fingerprints|note-.*)$/.test(path),
   });
   symlinkSync(`${ROOT}node_modules`, join(home, 'node_modules'));
   const probe = createServer();
@@ -66,6 +66,15 @@ test('the reference server over HTTP shows its four real deviations', async () =
     'FAIL unknown-resource',
     'FAIL origin-refused',
     'FAIL session-ended',
+  ]);
+});
+
+test('Inspector and mcporter go to a verified delivery on the file server', async () => {
+  const { dir, stdout, failures } = await followReadme('named-clients', '2031-01-01T00:00:00Z');
+  expect(stdout).toMatch(/3 of 3 trials passed[\s\S]*All \d+ files match/);
+  expect([failures('001'), recordOf(dir).results.map(({ obtained }) => obtained)]).toEqual([
+    [],
+    Array(3).fill('observed'),
   ]);
 });
 

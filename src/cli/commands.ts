@@ -1,28 +1,19 @@
 /** Each command parses, calls and prints. Its work is loaded only when it runs, which keeps the others quick. */
 import { type Command, Option } from 'commander';
 import type { CaseResult, InitOptions, RetestOptions, RunOptions, RunReport } from '../index.js';
+import { addObserveCommand } from './observe-command.js';
 import { printCheck, printDemo, printPack, printRun, printStop, printVerification } from './reports.js';
-import { addCommand, collect, DIR, finish, type Printing } from './shared.js';
+import { addCommand, collect, DIR, finish, INTERRUPTED, onSignIn, type Printing, untilInterrupted } from './shared.js';
 import { commandLine, say, shownPath, tell, tellStatus } from './terminal.js';
 
 interface Testing extends Printing {
   strict?: boolean;
 }
 
-const INTERRUPTED = 130;
-
 const onResult = ({ case: id, path, status }: CaseResult): void => tellStatus(status, `${id} on ${path}`);
 
-/** The first Ctrl-C seals the run; a second ends the program at once. */
 async function test(dir: string, options: Testing, start: (options: RunOptions) => Promise<RunReport>): Promise<void> {
-  const interruption = new AbortController();
-  const interrupt = (): void => (interruption.signal.aborted ? process.exit(INTERRUPTED) : interruption.abort());
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
-  const report = await start({
-    signal: interruption.signal,
-    onResult,
-    onSignIn: ({ identity, url }) => tell(`Sign in as ${identity} by opening this address in a browser:`, url),
-  });
+  const report = await start({ signal: untilInterrupted().signal, onResult, onSignIn });
   finish(report, options, () => printRun(report, dir, 'targetVersion' in options));
   if (report.state !== 'finished') process.exitCode = report.state === 'stopped' ? 3 : INTERRUPTED;
   else if (options.strict && report.counts.FAIL > 0) process.exitCode = 1;
@@ -71,6 +62,8 @@ export function addCommands(program: Command): void {
       const { run } = await import('../run/run.js');
       await test(dir, options, (shared) => run(dir, { ...shared, cases: options.case }));
     });
+
+  addObserveCommand(program);
 
   command('suggest', 'draft cases from the tools that a run has listed; sends nothing', 'acme > drafts.yaml')
     .argument(...DIR)

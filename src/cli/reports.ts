@@ -5,6 +5,13 @@ import type { CheckReport, DemoReport, PackReport, RunReport, StopReport, Verify
 import { counted, listed, shortened } from '../words.js';
 import { commandLine, problemLines, say, shownPath } from './terminal.js';
 
+/** The command that takes a case further, by the reason why it is not settled. */
+const NEXT_FOR: Record<string, string[]> = {
+  'needs-client': ['observe'],
+  'trials-incomplete': ['observe'],
+  'awaiting-review': ['record', '--status', 'STATUS', '--note', 'TEXT', '--attach', 'FILE'],
+};
+
 function tally(counts: Record<Status, number>): string {
   const parts = Object.entries(counts).flatMap(([status, count]) => (count ? `${count} ${status}` : []));
   return parts.join(', ') || 'no results';
@@ -14,8 +21,13 @@ export function printCheck({ engagement, paths, cases, used, next, refusal }: Ch
   say(`The scope of ${engagement} is valid. Nothing was sent. A run would send:`);
   for (const { id, transport, protocol, endpoint } of paths) {
     say('', `Path ${id}: ${endpoint} (${transport}, ${protocol})`);
-    for (const { case: name, title, identity, requests, note } of cases.filter(({ path }) => path === id)) {
-      say(`  ${name}  ${title}${identity ? `  [as ${identity}]` : ''}`);
+    for (const { case: name, title, identity, requests, note, trials, clientCommand } of cases.filter(
+      ({ path }) => path === id,
+    )) {
+      say(
+        `  ${name}  ${title}${identity ? `  [as ${identity}]` : ''}${trials ? `  [${counted(trials, 'trial')}]` : ''}`,
+      );
+      if (clientCommand) say(`      whatever the guard lets through from: ${clientCommand}`);
       if (note) say(`      nothing; ${note}`);
       for (const { operation, params, changes, effect, control } of requests) {
         const detail = (params === '{}' ? '' : ` ${shortened(params, 200)}`) + (changes ? ` with ${changes}` : '');
@@ -46,14 +58,19 @@ export function printRun(
   dir: string,
   isRetest: boolean,
 ): void {
-  const notable = results.filter(({ status }) => status !== 'PASS');
+  const notable = results.filter(
+    ({ status, obtained, trials }) => status !== 'PASS' || obtained !== 'scripted' || trials,
+  );
   for (const { case: id, path, status, reason, evidence } of notable) {
     say(`${id} on ${path}: ${status}. ${reason}${evidence.length ? ` (${shortened(evidence.join(', '), 46)})` : ''}`);
   }
   say(`Run ${run} ${state}: ${tally(counts)}. The record is in ${shownPath(join(dir, 'runs', run))}.`);
   if (stubs.length) say(`The review has ${stubs.length > 1 ? 'stubs' : 'a stub'} to fill in: ${listed(stubs)}.`);
   if (listedTools && !isRetest) say(`For draft cases on the listed tools: ${commandLine('suggest', shownPath(dir))}`);
+  const waiting = results.find(({ reasonCode }) => NEXT_FOR[reasonCode]);
+  const [name = '', ...flags] = NEXT_FOR[waiting?.reasonCode ?? ''] ?? [];
   if (stop) printStop(stop, dir);
+  else if (waiting) say(`Next: ${commandLine(name, shownPath(dir), waiting.case, '--path', waiting.path, ...flags)}`);
   else say(`Next: write the review, then ${commandLine('pack', shownPath(dir), '--draft')}`);
 }
 

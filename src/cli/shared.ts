@@ -26,3 +26,17 @@ export function finish<T extends object>(report: T, { json }: Printing, print: (
   if (json) printJson(report);
   else print(report);
 }
+
+export const INTERRUPTED = 130;
+
+/** The first Ctrl-C lets the work wind up; a second ends the program at once. */
+export function untilInterrupted(): AbortController {
+  const interruption = new AbortController();
+  const interrupt = (): void => (interruption.signal.aborted ? process.exit(INTERRUPTED) : interruption.abort());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, interrupt);
+  return interruption;
+}
+
+export function onSignIn({ identity, url }: { identity: string; url: string }): void {
+  tell(`Sign in as ${identity} by opening this address in a browser:`, url);
+}

@@ -62,7 +62,10 @@ export function judgeAttempt(written: Case, setup: Setup, evidence: Evidence): V
   const { captures } = evidence;
   const [first] = captures;
   if (first?.role === 'suite-output') return judgeSuiteOutput(captures);
-  const definition = forTrial(written, trialTag(first?.id.split('-')[1] ?? '', first?.attempt ?? 1));
+  const definition = forTrial(
+    written,
+    trialTag(first?.id.split('-')[1] ?? '', written.id, first?.path ?? '', first?.attempt ?? 1),
+  );
   const verdict = (captures.some(({ origin }) => origin) ? ofClient : judge)(definition, setup, evidence);
   const { workflow } = definition;
   if (!workflow) return verdict;

@@ -6,7 +6,8 @@ import { callOf } from '../protocol/requests.js';
 import { openingMethod } from '../protocol/revisions.js';
 import { callsIn } from '../protocol/traffic.js';
 import { counted, listed } from '../words.js';
-import { scriptOf } from './cases.js';
+import { ownStepsOf, scriptOf } from './cases.js';
+import { expectedOutcomes } from './expectations.js';
 import { type Evidence, judge, progressOf } from './judge.js';
 import { hasMembers } from './matches.js';
 import { readOpening } from './opening.js';
@@ -95,13 +96,25 @@ function ofSteps(definition: Case, setup: Setup, captures: RawCapture[]): Observ
   return { verdict: worstOf(missing ?? judge(definition, setup, evidence), others), steps: evidence.captures };
 }
 
+/** An exit code never passes or fails a case. But a good reply that the client could not use is no success. */
+function withClientExit(verdict: Verdict, definition: Case, captures: RawCapture[]): Verdict {
+  const { exit, error } = captures.find(({ role }) => role === 'client-output') ?? {};
+  const wantsSuccess = ownStepsOf(definition).every(({ expect }) => `${expectedOutcomes(expect)}` === 'result');
+  if (!exit || !['PASS', 'UNKNOWN'].includes(verdict.status) || (exit.code === 0 && !exit.forced)) return verdict;
+  const ending = exit.forced ? error?.message : `The client exited with ${exit.signal ?? `code ${exit.code}`}.`;
+  if (verdict.status === 'UNKNOWN') return { ...verdict, reason: `${verdict.reason} ${ending}`.trim() };
+  if (!wantsSuccess) return verdict;
+  return { ...unknown('client-failed', `Nothing was wrong on the wire. ${ending}`), comparisons: verdict.comparisons };
+}
+
 export function observationOf(definition: Case, setup: Setup, captures: RawCapture[]): Observation {
   if (definition.check !== undefined)
     return {
       verdict: unknown('no-traffic', 'A built-in check sends its own requests, on a path without a client.'),
       steps: [],
     };
-  return ofSteps({ ...definition, workflow: undefined }, setup, captures);
+  const { verdict, steps } = ofSteps({ ...definition, workflow: undefined }, setup, captures);
+  return { verdict: withClientExit(verdict, definition, captures), steps };
 }
 
 /** Whatever the verdict, the reader learns what the client tried and was refused. */

@@ -1,6 +1,6 @@
 /** From the trials of a workflow to its verdict. */
 import type { Attempt, Case, Result, Trial, Workflow } from '../formats/index.js';
-import { counted } from '../words.js';
+import { counted, serial } from '../words.js';
 import { withSavedValues } from './saved-values.js';
 import { blocked, failed, unknown, type Verdict } from './verdict.js';
 
@@ -10,8 +10,8 @@ type Trials = NonNullable<Result['trials']>;
 export const TRIAL = 'trial';
 
 /** Unique in the engagement, so that what one trial wrote cannot pass another. */
-export function trialTag(run: string, attempt: number): string {
-  return `${run}-${attempt}`;
+export function trialTag(run: string, id: string, path: string, attempt: number): string {
+  return `${run}-${id}-${path}-${serial(attempt)}`;
 }
 
 export function forTrial<T extends Case>(definition: T, tag: string): T {

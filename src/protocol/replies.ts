@@ -98,6 +98,12 @@ export function requestOf(body: string): JsonObject | undefined {
   return messages.find((message) => message.id !== undefined) ?? messages[0];
 }
 
+/** The messages of a body that each call for a reply. */
+export function requestsIn(body: string): JsonObject[] {
+  const messages = [tryParseJson(body)].flat().filter(isObject);
+  return messages.filter(({ id, method }) => id !== undefined && method !== undefined);
+}
+
 export function expectsReply(body: string): boolean {
   const request = requestOf(body);
   if (!request) return body !== '';

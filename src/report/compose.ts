@@ -3,11 +3,13 @@ import { listed } from '../words.js';
 import type { ReportFacts } from './facts.js';
 import { wording } from './markdown.js';
 import { type Block, type Document, facts } from './model.js';
-import { casesSection, outcomesSection } from './sections/cases.js';
+import { casesSection } from './sections/cases.js';
+import { conditionsSection } from './sections/conditions.js';
 import { indexSection, limitationsSection } from './sections/evidence.js';
 import { findingsSection } from './sections/findings.js';
+import { outcomesSection } from './sections/outcomes.js';
 import { baselineOf, retestSection } from './sections/retest.js';
-import { conditionsSection, scopeSection } from './sections/scope.js';
+import { scopeSection } from './sections/scope.js';
 import { summarySection } from './sections/summary.js';
 
 function onNewPage([first, ...rest]: Block[]): Block[] {

@@ -1,7 +1,7 @@
 import type { Capture, EvidenceIndex, Halt, Review, Run, Scope, Status } from '../formats/index.js';
 import type { Amendment } from '../store/amendments.js';
 import type { Standing } from '../store/ledger.js';
-import { joined, type Span } from './model.js';
+import { joined, muted, type Span } from './model.js';
 
 /** Everything that a report is made from. All of it is redacted as it is delivered. */
 export interface ReportFacts {
@@ -52,8 +52,24 @@ export function byCase(ledger: Standing[]): [Standing, ...Standing[]][] {
 export function varies({ results }: Standing, { earlier }: ReportFacts): boolean {
   // Only runs between two deliveries are of the same thing; a re-test is expected to differ.
   const periodOf = (run: string): number => earlier.filter(({ runs }) => Number(run) > runs.length).length;
-  return results.some((result, index) => {
-    const before = results[index - 1];
+  // A case that awaits a client, a person or more trials has no verdict yet that could vary.
+  const verdicts = results.filter(
+    ({ reasonCode }) => !['needs-client', 'awaiting-review', 'trials-incomplete'].includes(reasonCode),
+  );
+  return verdicts.some((result, index) => {
+    const before = verdicts[index - 1];
     return before !== undefined && before.status !== result.status && periodOf(before.run) === periodOf(result.run);
   });
 }
+
+const MOST_EVIDENCE = 12;
+
+export function evidenceLinks(ids: string[]): Span[] {
+  const rest = ids.length - MOST_EVIDENCE;
+  return [
+    ...links('evidence', ids.slice(0, MOST_EVIDENCE)),
+    ...(rest > 0 ? [muted(` and ${rest} more, listed in run.json`)] : []),
+  ];
+}
+
+export const NOT_ENFORCED = muted(' (recorded, not enforced)');

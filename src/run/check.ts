@@ -6,6 +6,7 @@ import type { Probe } from '../judge/script.js';
 import { callOf } from '../protocol/requests.js';
 import { redactRecord } from '../redact/records.js';
 import { readReview } from '../review/read.js';
+import { clientCommandOf } from '../scope/client-command.js';
 import { hasEffect, permissionFor } from '../scope/permissions.js';
 import { describeStep, type PlannedCase, pathsOf, planCases } from '../scope/plan.js';
 import { intentOfStep } from '../scope/preview.js';
@@ -16,7 +17,7 @@ import { type History, usageOf, withHistory } from '../store/history.js';
 import { ledgerOf } from '../store/ledger.js';
 import { listed } from '../words.js';
 import { assertMayTest } from './admission.js';
-import { endpointOf } from './conditions.js';
+import { commandText, endpointOf } from './conditions.js';
 import { admitRetest } from './retest-terms.js';
 
 export interface PlannedRequest {
@@ -34,7 +35,18 @@ export interface CheckReport {
   engagement: string;
   paths: { id: string; transport: Transport; protocol: Revision; endpoint: string }[];
   /** In the order of a run. `note` says why a case sends nothing. */
-  cases: { case: string; path: string; title: string; identity?: string; requests: PlannedRequest[]; note?: string }[];
+  cases: {
+    case: string;
+    path: string;
+    title: string;
+    identity?: string;
+    requests: PlannedRequest[];
+    note?: string;
+    /** For a workflow, how often. */
+    trials?: number;
+    /** A headless client, which chooses its own requests. */
+    clientCommand?: string;
+  }[];
   used: Usage;
   /** The command that tests next, and why it would be refused, if it would. */
   next: 'run' | 'retest';
@@ -64,19 +76,27 @@ function planOf(
   definition: PlannedCase,
   path: Path,
   engagement: Engagement,
-): Pick<CheckReport['cases'][number], 'requests' | 'note'> {
+): Pick<CheckReport['cases'][number], 'requests' | 'note' | 'trials' | 'clientCommand'> {
   const script = scriptOf(definition, path);
+  const isHeadless = path.client?.command !== undefined && definition.check === undefined;
+  const needsPerson = !isHeadless && (definition.category === 'client' || path.client !== undefined);
   const note = [
     definition.blocked !== undefined && `blocked: ${definition.blocked}`,
     definition.notApplicable !== undefined && `not applicable: ${definition.notApplicable}`,
     !script && 'the check does not apply to this revision and transport',
-    (definition.category === 'client' || path.client !== undefined) && 'only a named client can show this',
-    !isScripted(definition) && 'a person judges it',
-    script?.steps.length === 0 && 'it is judged on traffic that is sent anyway',
+    needsPerson && 'only a named client can show this; use "observe"',
+    !isHeadless && !isScripted(definition) && 'a person judges it; use "observe", "record" or "import"',
+    !isHeadless && script?.steps.length === 0 && 'it is judged on traffic that is sent anyway',
   ].find((text) => text !== false);
   if (note !== undefined || !script) return { requests: [], note };
-  const requests = script.steps.map((step) => requestOf(step, path, engagement, false));
-  return { requests: script.control ? [...requests, requestOf(script.control, path, engagement, true)] : requests };
+  const trials = definition.workflow && (definition.workflow.trials ?? 1);
+  const steps = isHeadless ? (definition.workflow?.readBack ?? []) : script.steps;
+  const requests = steps.map((step) => requestOf(step, path, engagement, false));
+  if (isHeadless) return { requests, trials, clientCommand: commandText(clientCommandOf(definition, path, {})) };
+  return {
+    requests: script.control ? [...requests, requestOf(script.control, path, engagement, true)] : requests,
+    trials,
+  };
 }
 
 /** Why the next run or re-test would be refused. */
@@ -96,7 +116,10 @@ function refusalOf(engagement: Engagement, history: History): string | undefined
 function warningsAbout(engagement: Engagement, { cases, used }: Pick<CheckReport, 'cases' | 'used'>): string[] {
   const { scope } = engagement;
   const placeholders = placeholdersIn(scope);
-  const needed = cases.reduce((sum, { requests }) => sum + requests.filter(({ control }) => !control).length, 1);
+  const needed = cases.reduce(
+    (sum, { requests, trials = 1 }) => sum + trials * requests.filter(({ control }) => !control).length,
+    1,
+  );
   const left = (scope.authorization.limits?.requests ?? Infinity) - used.requests;
   return [
     ...(placeholders.length ? [`The scope still says TODO in ${listed(placeholders)}.`] : []),

@@ -11,8 +11,12 @@ import { signInMethod } from './sign-in/access.js';
 
 const UNKNOWN = 'unknown';
 
+export function commandText(command: string[]): string {
+  return command.map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(' ');
+}
+
 export function endpointOf({ url, command = [] }: Path): string {
-  return url ?? command.map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(' ');
+  return url ?? commandText(command);
 }
 
 function clientOf({ client }: Path, kind: Run['kind']): string {

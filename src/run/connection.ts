@@ -13,10 +13,8 @@ import type { Credentials } from '../wire/guard.js';
 import type { Catalogue } from './catalogue.js';
 import type { Link, Message } from './links/link.js';
 import type { Access } from './sign-in/access.js';
-import { type Turn, turnFor, windingUp } from './turn.js';
+import { openingTimeoutOf, type Turn, turnFor, windingUp } from './turn.js';
 
-// Every later case depends on the opening, so one case's tight limit must not decide it.
-const LEAST_OPENING_MS = { stdio: 10_000, http: 2000, sse: 2000 };
 // A server could otherwise spend the whole request limit by asking.
 const MAX_ANSWERS = 25;
 
@@ -51,8 +49,7 @@ export class Connection {
 
   /** The turn of an opening, which on stdio includes the time that the server takes to start. */
   openingTurn(turn: Turn, role = turn.role): Turn {
-    const { openTimeoutMs, transport } = this.#path;
-    return turnFor(turn, role, openTimeoutMs ?? Math.max(turn.limits.timeoutMs, LEAST_OPENING_MS[transport]));
+    return turnFor(turn, role, openingTimeoutOf(turn));
   }
 
   async open(caseTurn: Turn): Promise<void> {

@@ -48,7 +48,7 @@ export class Connections {
 
   /** Not yet opened, and shared with no other case. Throws MissingCredential. */
   async fresh(turn: Turn, capabilities: JsonObject): Promise<Connection> {
-    const access = await this.#access(turn);
+    const access = await this.access(turn);
     const connection = new Connection(
       turn.path,
       this.#link(turn.path, access),
@@ -105,7 +105,8 @@ export class Connections {
     return new SseLink(this.web(path), (value) => looksRandom(value) && redactor.declare(value, 'session-id'));
   }
 
-  async #access({ path, identity: id }: Turn): Promise<Access> {
+  /** Throws MissingCredential. */
+  async access({ path, identity: id }: Turn): Promise<Access> {
     const { scope, secrets, redactor } = this.#engagement;
     const key = `${path.id} ${id ?? ''}`;
     const known = this.#accesses.get(key);

@@ -39,7 +39,8 @@ function withoutSending(definition: PlannedCase, path: Path, passes: Passes, cou
 }
 
 async function tryOnce(written: PlannedCase, path: Path, number: number, workshop: Workshop): Promise<Tried> {
-  const definition = forTrial(written, trialTag(workshop.recorder.run, number));
+  const definition = forTrial(written, trialTag(workshop.recorder.run, written.id, path.id, number));
+  if (path.client) return (await import('./headless.js')).runHeadless(workshop, definition, path, number);
   return new CaseAttempt(workshop, definition, path, scriptOf(definition, path) ?? { steps: [] }, number).make();
 }
 

@@ -1,5 +1,6 @@
 /** Stands between the run and the disk, and lets only redacted records through. */
 import type {
+  Capture,
   Case,
   Conditions,
   Path,
@@ -32,6 +33,8 @@ export interface Outcome extends Pick<Result, 'obtained' | 'unseen' | 'statement
 }
 
 export class Recorder {
+  /** Sees each capture as it is first written. */
+  onKept = (_capture: Capture): void => {};
   readonly #engagement: Engagement;
   readonly #header: RunHeader;
   #opened?: OpenRun;
@@ -84,8 +87,10 @@ export class Recorder {
 
   keep(capture: RawCapture): void {
     const { redactor } = this.#engagement;
-    this.#open.writeCapture(redactCapture(capture, redactor));
+    const redacted = redactCapture(capture, redactor);
+    this.#open.writeCapture(redacted);
     this.#written.set(capture.id, redactor.knowledge);
+    this.onKept(redacted);
   }
 
   note(conditions: Conditions): void {

@@ -50,6 +50,9 @@ export interface OneCaseOptions {
   env?: Environment;
 }
 
+/** How a client reaches the proxy, as most clients' configuration files write it. */
+export type ServerEntry = { type: 'http' | 'sse'; url: string } | { command: string; args: string[] };
+
 export interface RunReport {
   run: string;
   state: 'finished' | 'stopped' | 'interrupted';

@@ -20,6 +20,12 @@ export interface Turn {
 }
 
 const WIND_UP_MS = 1000;
+// Every later case depends on the opening, so one case's tight limit must not decide it.
+const LEAST_OPENING_MS = { stdio: 10_000, http: 2000, sse: 2000 };
+
+export function openingTimeoutOf({ path, limits }: Turn): number {
+  return path.openTimeoutMs ?? Math.max(limits.timeoutMs, LEAST_OPENING_MS[path.transport]);
+}
 
 export function firstTurn(definition: PlannedCase, path: Path, attempt: number, signal: AbortSignal): Turn {
   const { id, identity, limits, workflow } = definition;

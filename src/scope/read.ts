@@ -13,6 +13,7 @@ import type { Mistake } from '../yaml/violations.js';
 import { accessRules } from './rules/access.js';
 import { authorizationRules } from './rules/authorization.js';
 import { caseRules } from './rules/cases.js';
+import { clientRules } from './rules/clients.js';
 import { redactionRules, secretRules } from './rules/redaction.js';
 import { referenceRules } from './rules/references.js';
 import { type Environment, redactorFor, Secrets } from './secrets.js';
@@ -29,7 +30,7 @@ export interface Engagement {
 }
 
 const FORMAT: WrittenFormat<Scope> = { schema: scopeSchema, validator: isScope };
-const RULES = [referenceRules, authorizationRules, accessRules, caseRules, redactionRules];
+const RULES = [referenceRules, authorizationRules, accessRules, caseRules, clientRules, redactionRules];
 
 export function parseScope(file: string, text: string, further: (scope: Scope) => Mistake[] = () => []): Parsed<Scope> {
   return parseWritten(file, text, FORMAT, (scope) => {

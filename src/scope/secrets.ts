@@ -35,7 +35,9 @@ function sourcesOf({ bearer, headers, query, env, oauth }: Identity): SecretSour
 }
 
 function declaredSecrets({ identities = [], paths, redaction = [] }: Scope): DeclaredSecret[] {
-  const settings = paths.flatMap(({ env, headers }) => Object.values({ ...env, ...headers }));
+  const settings = paths.flatMap(({ env, headers, client }) =>
+    [env, headers, client?.env].flatMap((map) => Object.values(map ?? {})),
+  );
   const ofPaths = settings.flatMap((setting) =>
     typeof setting === 'string' || setting.secret === false ? [] : setting,
   );
@@ -78,6 +80,10 @@ export class Secrets {
     const value = this.find(setting);
     if (value instanceof MissingCredential) throw value;
     return (setting.prefix ?? '') + value;
+  }
+
+  requireAll(settings: Record<string, Setting> = {}): Record<string, string> {
+    return Object.fromEntries(Object.entries(settings).map(([name, setting]) => [name, this.require(setting)]));
   }
 
   #read(source: SecretSource): string | MissingCredential {

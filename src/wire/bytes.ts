@@ -20,3 +20,11 @@ export function textOf(bytes: Buffer): string {
   }
   return Buffer.from(units.buffer, 0, length * 2).toString('utf16le');
 }
+
+/** The reverse of textOf. */
+export function bytesOf(text: string): Buffer {
+  const pieces = text.split(/(\p{Cs})/u);
+  return Buffer.concat(
+    pieces.map((piece, index) => (index % 2 ? Buffer.of(piece.charCodeAt(0) & 0xff) : Buffer.from(piece))),
+  );
+}

@@ -94,6 +94,12 @@ export class Inbox {
     stream.on('close', () => end(new Error('closed')));
   }
 
+  /** Shows every chunk that has not been collected yet, as it arrives. */
+  tap(onChunk: (chunk: Buffer) => void): void {
+    for (const chunk of this.#chunks) onChunk(chunk);
+    this.#stream.on('data', onChunk);
+  }
+
   get hasEnded(): boolean {
     return this.#ended !== undefined;
   }

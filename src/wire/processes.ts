@@ -1,8 +1,10 @@
-/** Starts a server with almost no environment, and ends it with everything that it started. */
+/** Starts a server or a client with almost no environment, and ends it with everything that it started. */
 import { type ChildProcess, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import spawn from 'cross-spawn';
+import { messageOf, systemCodeOf } from '../errors.js';
+import type { CaptureError } from '../formats/index.js';
 
 const IS_WINDOWS = process.platform === 'win32';
 const INHERITED = (
@@ -76,4 +78,9 @@ export function startProcess({ command: [program = '', ...args], cwd, env }: Lau
     if (running.size === 0) process.off('exit', killAll);
   });
   return tree;
+}
+
+export function startFailure(role: 'server' | 'client', { command }: Launch, error: unknown): CaptureError {
+  const cause = systemCodeOf(error) === 'ENOENT' ? 'no such program' : (systemCodeOf(error) ?? messageOf(error));
+  return { code: 'no-connection', message: `The ${role} (${command[0]}) could not be started: ${cause}.` };
 }

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
-import { messageOf, systemCodeOf } from '../errors.js';
 import { textOf } from './bytes.js';
 import type { Permit } from './guard.js';
 import { type Arrival, briefly, Inbox, type LineReader, type Patience, waitWith } from './inbox.js';
-import { type Launch, type ProcessTree, startProcess } from './processes.js';
+import { type Launch, type ProcessTree, startFailure, startProcess } from './processes.js';
 
 const STDERR_BYTES = 64 * 1024;
 
@@ -34,12 +33,13 @@ export class StdioServer {
     try {
       this.#tree ??= await this.#start();
     } catch (error) {
-      const cause = systemCodeOf(error) === 'ENOENT' ? 'no such program' : (systemCodeOf(error) ?? messageOf(error));
-      const message = `The server (${this.#launch.command[0]}) could not be started: ${cause}.`;
-      return { sent: false, error: { code: 'no-connection', message } };
+      return { sent: false, error: startFailure('server', this.#launch, error) };
     }
     this.#tree.child.stdin?.write(`${permit.body}\n`);
-    if (!reader) return { sent: true };
+    return reader ? this.read(patience, reader) : { sent: true };
+  }
+
+  async read(patience: Patience, reader: LineReader): Promise<Arrival> {
     const { text, ended, error } = await this.#inbox.collect(patience, reader);
     if (!ended) return { sent: true, response: { body: text }, ...this.#takeStderr(error !== undefined), error };
     await this.#exited(500);

@@ -3,10 +3,10 @@ import { stringifyJson, tryParseJson } from '../../json/exact.js';
 import { lastReply } from '../../protocol/replies.js';
 import type { RunResult } from '../../store/ledger.js';
 import { capitalised } from '../../words.js';
-import { anchors, links, type ReportFacts } from '../facts.js';
+import { anchors, evidenceLinks, links, type ReportFacts } from '../facts.js';
 import { markdown } from '../markdown.js';
 import { type Block, bold, facts, heading, note, paragraph } from '../model.js';
-import { comparisonTable, evidenceLinks } from './cases.js';
+import { comparisonTable } from './cases.js';
 import { stateOf } from './retest.js';
 import { byPriority } from './summary.js';
 

@@ -1,12 +1,9 @@
-import type { Halt, PathConditions, Run } from '../../formats/index.js';
+import type { Halt } from '../../formats/index.js';
 import { addCost, toPermission } from '../../scope/permissions.js';
 import { termsOf } from '../../scope/plan.js';
 import { counted, shortened } from '../../words.js';
-import { type ReportFacts, timeOf } from '../facts.js';
+import { NOT_ENFORCED, type ReportFacts, timeOf } from '../facts.js';
 import { type Block, bold, code, facts, heading, joined, muted, note, type Text, table } from '../model.js';
-
-const NOT_ENFORCED = muted(' (recorded, not enforced)');
-const TRANSPORTS = { http: 'Streamable HTTP', sse: 'HTTP+SSE', stdio: 'stdio' };
 
 function haltRow(halt: Halt): Text[] {
   const detail =
@@ -97,57 +94,4 @@ export function scopeSection({ scope, runs, halts, amendments }: ReportFacts): B
         ]
       : []),
   ];
-}
-
-function pathFacts(path: PathConditions): Block[] {
-  const identities = path.identities.map(
-    ({ identity, signIn, permissions }): Text =>
-      signIn === 'none'
-        ? path.identities.length > 1
-          ? 'Other cases do not sign in'
-          : 'No case signs in'
-        : [
-            `${identity}, by ${signIn}. Permissions: ${permissions}`,
-            ...(permissions === 'unknown' ? [] : [NOT_ENFORCED]),
-          ],
-  );
-  return [
-    heading(3, `Path ${path.path}`),
-    facts([
-      ['Endpoint', code(path.endpoint)],
-      ['Transport', `${TRANSPORTS[path.transport]}${path.proxy ? `, through the proxy ${path.proxy}` : ''}`],
-      ['Revision', `Chosen: ${path.revision}. Agreed: ${path.agreedRevision}`],
-      ['Server reports', `Name: ${path.serverName}. Version: ${path.serverVersion}`],
-      ['Client', path.client],
-      ['Identities', joined(identities, '\n')],
-    ]),
-  ];
-}
-
-function runFacts({
-  run,
-  retest,
-  state,
-  startedAt,
-  endedAt,
-  conditions: { target, system, paths },
-  usage,
-}: Run): Block[] {
-  return [
-    heading(2, `Run ${run}${retest ? ' (re-test)' : ''}`),
-    facts([
-      ['Time (UTC)', `${timeOf(startedAt)} to ${timeOf(endedAt)}`],
-      [
-        'Outcome',
-        `${state === 'finished' ? 'Finished' : `Cut short (${state})`}; ${counted(usage.requests, 'request')}`,
-      ],
-      ['Declared version', `${target.name}, version ${target.declaredVersion}`],
-      ['Harness', `${system.tool}, Node ${system.node}, ${system.os}`],
-    ]),
-    ...paths.flatMap(pathFacts),
-  ];
-}
-
-export function conditionsSection({ runs }: ReportFacts): Block[] {
-  return [heading(1, 'Conditions'), ...(runs.length ? runs.flatMap(runFacts) : [note('Nothing has been run.')])];
 }

@@ -28,8 +28,6 @@ export class Access {
   readonly #origin: string;
 
   constructor(path: Path, identity: Identity | undefined, secrets: Secrets) {
-    const read = (settings: Record<string, Setting> = {}): Record<string, string> =>
-      Object.fromEntries(Object.entries(settings).map(([name, setting]) => [name, secrets.require(setting)]));
     const headersOf = (settings: Record<string, Setting> = {}): Headers =>
       Object.entries(settings).map(([name, setting]) => {
         const value = secrets.require(setting).trim();
@@ -38,14 +36,14 @@ export class Access {
       });
     this.#origin = path.url === undefined ? '' : new URL(path.url).origin;
     if (path.transport === 'stdio') {
-      this.env = read({ ...path.env, ...identity?.env });
+      this.env = secrets.requireAll({ ...path.env, ...identity?.env });
       return;
     }
     const { bearer, headers, query } = identity ?? {};
     const authorization: Record<string, Setting> = bearer ? { Authorization: { prefix: 'Bearer ', ...bearer } } : {};
     this.#ofPath = [{ origin: this.#origin, headers: headersOf(path.headers), query: {} }];
     this.#ofIdentity = [
-      { origin: this.#origin, headers: headersOf({ ...authorization, ...headers }), query: read(query) },
+      { origin: this.#origin, headers: headersOf({ ...authorization, ...headers }), query: secrets.requireAll(query) },
     ];
   }
 

@@ -49,7 +49,7 @@ export function* settingRules(place: Place, settings: Record<string, Setting | n
   }
 }
 
-function* commandRules(place: Place, command: string[]): Mistakes {
+export function* commandRules(place: Place, command: string[]): Mistakes {
   for (const [index, argument] of command.entries()) {
     const [, name = '', value = command[index + 1] ?? '-'] =
       /^(?:--?|(?=\w+=))([\w-]+)(?:=(.+))?$/s.exec(argument) ?? [];

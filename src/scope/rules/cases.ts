@@ -2,11 +2,12 @@
 import type { Case, Identity, Path, Scope, Step } from '../../formats/index.js';
 import { equalJson } from '../../json/compare.js';
 import { at } from '../../json/exact.js';
-import { isScripted, scriptOf, stepOf } from '../../judge/cases.js';
+import { isScripted, ownStepsOf, scriptOf, stepOf } from '../../judge/cases.js';
 import { CHECKS, findCheck } from '../../judge/checks/index.js';
 import { expectedOutcomes } from '../../judge/expectations.js';
 import { referencesIn } from '../../judge/saved-values.js';
 import type { Probe } from '../../judge/script.js';
+import { TRIAL } from '../../judge/trials.js';
 import { isNotification, type Operation, operationText, parseOperation } from '../../protocol/operations.js';
 import { expectsReply } from '../../protocol/replies.js';
 import { TASKS } from '../../protocol/revisions.js';
@@ -19,19 +20,13 @@ import { intentOfStep } from '../preview.js';
 import { settingRules } from './access.js';
 import { operationForm } from './authorization.js';
 import { expectationRules, validJsonPath } from './expectations.js';
-import { invalid, type Mistakes, mistake } from './mistakes.js';
+import { invalid, type Mistakes, mistake, noEffect } from './mistakes.js';
 
 interface Context {
   scope: Scope;
   definition: Case;
   paths: Path[];
   identity: Identity | undefined;
-}
-
-function* noEffect(place: Place, object: object, keys: string[], beside: string): Mistakes {
-  for (const key of keys.filter((name) => at(object, name) !== undefined)) {
-    yield { ...invalid([...place, key], `"${key}" has no effect ${beside}.`, 'Remove it.'), inKey: true };
-  }
 }
 
 function* stepRules(place: Place, step: Step, { paths, identity }: Context): Mistakes {
@@ -57,8 +52,11 @@ function* stepRules(place: Place, step: Step, { paths, identity }: Context): Mis
   }
 }
 
-function* sequenceRules(place: Place, steps: Step[], context: Context): Mistakes {
-  const saved: string[] = [];
+function* sequenceRules(place: Place, steps: Step[], context: Context, earlier: Step[] = []): Mistakes {
+  const saved = [
+    ...(context.definition.workflow ? [TRIAL] : []),
+    ...earlier.flatMap(({ save = {} }) => Object.keys(save)),
+  ];
   for (const [index, step] of steps.entries()) {
     yield* stepRules([...place, index], step, context);
     for (const name of referencesIn(step).filter((used) => !saved.includes(used))) {
@@ -116,7 +114,10 @@ function* formRules(place: Place, context: Context): Mistakes {
   if (!isScripted(definition)) {
     const { text, ...measurable } = definition.expect ?? {};
     const isExplained =
-      text !== undefined || definition.blocked !== undefined || definition.notApplicable !== undefined;
+      text !== undefined ||
+      definition.workflow !== undefined ||
+      definition.blocked !== undefined ||
+      definition.notApplicable !== undefined;
     if (!isExplained || Object.keys(measurable).length) {
       const remedy = 'Add "operation", "steps" or "check"; or, for a case that a person judges, only expect.text.';
       yield mistake('missing-key', [...place, 'operation'], 'The case has nothing to send.', remedy);
@@ -157,7 +158,15 @@ function isPermitted(operation: Operation, path: Path, scope: Scope): boolean {
 function* permissionRules(place: Place, { scope, definition, paths }: Context): Mistakes {
   const placeOf = (step: Probe, index: number): Place => {
     if (definition.check !== undefined) return [...place, 'check'];
-    const own = index < 0 ? [...place, 'control'] : definition.steps ? [...place, 'steps', index] : place;
+    const { length } = ownStepsOf(definition);
+    const own =
+      index >= length
+        ? [...place, 'workflow', 'readBack', index - length]
+        : index < 0
+          ? [...place, 'control']
+          : definition.steps
+            ? [...place, 'steps', index]
+            : place;
     return [...own, step.body === undefined ? 'operation' : 'body'];
   };
   for (const path of paths) {
@@ -199,6 +208,8 @@ export function* caseRules(scope: Scope): Mistakes {
     const place = ['cases', index];
     const context = { scope, definition, paths: pathsOf(definition, scope), identity: identityOf(definition.identity) };
     yield* formRules(place, context);
+    const { readBack = [] } = definition.workflow ?? {};
+    yield* sequenceRules([...place, 'workflow', 'readBack'], readBack, context, ownStepsOf(definition));
     for (const [position, id] of (definition.after ?? []).entries()) {
       const earlier = passiveChecks.has(id) && !passiveChecks.has(definition.id);
       if (earlier)
@@ -210,7 +221,8 @@ export function* caseRules(scope: Scope): Mistakes {
     }
     if (definition.blocked !== undefined) yield* noEffect(place, definition, ['notApplicable'], 'beside "blocked"');
     // A case that is never sent may wait for a permission or an account.
-    if (definition.blocked !== undefined || definition.notApplicable !== undefined || !isScripted(definition)) continue;
+    if (definition.blocked !== undefined || definition.notApplicable !== undefined) continue;
+    if (!isScripted(definition) && !definition.workflow) continue;
     yield* permissionRules(place, context);
     yield* identityRules([...place, 'identity'], context.identity, context.paths);
     yield* identityRules([...place, 'control', 'identity'], identityOf(definition.control?.identity), context.paths);

@@ -1,4 +1,5 @@
 import { messageOf } from '../../errors.js';
+import { at } from '../../json/exact.js';
 import type { Place } from '../../yaml/shape.js';
 import { type Mistake, suggest } from '../../yaml/violations.js';
 
@@ -47,4 +48,10 @@ export function* compiles(place: Place, language: string, compile: () => unknown
 
 export function* validPattern(place: Place, pattern: string | undefined): Mistakes {
   if (pattern !== undefined) yield* compiles(place, 'regular expression', () => new RegExp(pattern));
+}
+
+export function* noEffect(place: Place, object: object, keys: string[], beside: string): Mistakes {
+  for (const key of keys.filter((name) => at(object, name) !== undefined)) {
+    yield { ...invalid([...place, key], `"${key}" has no effect ${beside}.`, 'Remove it.'), inKey: true };
+  }
 }

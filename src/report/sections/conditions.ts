@@ -1,0 +1,102 @@
+/** Every run is a line, and conditions that several share are told once. */
+import type { PathConditions, Run } from '../../formats/index.js';
+import { counted, listed } from '../../words.js';
+import { links, NOT_ENFORCED, type ReportFacts, timeOf } from '../facts.js';
+import { type Block, bold, code, facts, heading, joined, muted, note, type Text, table } from '../model.js';
+
+const TRANSPORTS = { http: 'Streamable HTTP', sse: 'HTTP+SSE', stdio: 'stdio' };
+const KINDS = { observed: 'Observed', stated: 'Stated by the consultant', imported: 'Imported' };
+
+const runsText = (runs: Run[]): string => `${runs.length > 1 ? 'runs' : 'run'} ${listed(runs.map(({ run }) => run))}`;
+
+/** In the order of first appearance. */
+function grouped<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+function identitiesOf({ identities }: PathConditions): Text {
+  const lines = identities.map(({ identity, signIn, permissions }): Text => {
+    if (signIn === 'none') return identities.length > 1 ? 'Other cases do not sign in' : 'No case signs in';
+    return [`${identity}, by ${signIn}. Permissions: ${permissions}`, permissions === 'unknown' ? '' : NOT_ENFORCED];
+  });
+  return joined(lines, '\n');
+}
+
+function pathFacts(path: PathConditions, runs: Run[]): Block[] {
+  const { clientReports, clientDiffers } = path;
+  return [
+    heading(2, `Path ${path.path}, in ${runsText(runs)}`),
+    facts([
+      ['Endpoint', code(path.endpoint)],
+      ['Transport', `${TRANSPORTS[path.transport]}${path.proxy ? `, through the proxy ${path.proxy}` : ''}`],
+      ['Revision', `Chosen: ${path.revision}. Agreed: ${path.agreedRevision}`],
+      ['Server reports', `Name: ${path.serverName}. Version: ${path.serverVersion}`],
+      ['Client', path.client],
+      [
+        'Client reports',
+        clientReports && [clientReports.join('; '), clientDiffers ? bold('. This differs from the scope.') : ''],
+      ],
+      ['Identities', identitiesOf(path)],
+    ]),
+  ];
+}
+
+/** Statements and imports that follow each other share a line. */
+function stretchesOf(runs: Run[]): [Run, ...Run[]][] {
+  let stretch = 0;
+  return grouped(runs, (run) => {
+    const before = runs[Number(run.run) - 2];
+    const isSequel =
+      run.kind !== undefined && run.kind === before?.kind && run.retest?.number === before.retest?.number;
+    const isAlike =
+      run.state === 'finished' &&
+      before?.state === 'finished' &&
+      run.conditions.target.declaredVersion === before.conditions.target.declaredVersion;
+    return isSequel && isAlike ? stretch : ++stretch;
+  });
+}
+
+function stretchRow(runs: [Run, ...Run[]]): Text[] {
+  const [first, last = first] = [runs[0], runs.at(-1)];
+  const { kind, state, retest, conditions, results } = first;
+  const cases = [...new Set(runs.flatMap((run) => run.cases.map(({ id }) => id)))];
+  const requests = runs.reduce((sum, { usage }) => sum + usage.requests, 0);
+  return [
+    [first === last ? first.run : `${first.run} to ${last.run}`, muted(retest ? '\nre-test' : '')],
+    `${timeOf(first.startedAt)} to\n${timeOf(last.endedAt)}`,
+    conditions.target.declaredVersion,
+    [
+      ...(kind ? [`${KINDS[kind]}: `, ...links('case', cases)] : [counted(results.length, 'result')]),
+      requests || !kind ? `; ${counted(requests, 'request')}` : '',
+      state === 'finished' ? '' : bold(`\nCut short (${state})`),
+    ],
+  ];
+}
+
+export function conditionsSection({ runs }: ReportFacts): Block[] {
+  if (runs.length === 0) return [heading(1, 'Conditions'), note('Nothing has been run.')];
+  const harnesses = grouped(runs, ({ conditions }) => conditions.system).map((same) => {
+    const { tool, node, os } = same[0].conditions.system;
+    return `Harness${same.length < runs.length ? ` in ${runsText(same)}` : ''}: ${tool}, Node ${node}, ${os}.`;
+  });
+  // A statement has no traffic, and so no conditions of its own.
+  const visits = runs.flatMap((run) =>
+    run.kind === 'stated' ? [] : run.conditions.paths.map((path) => ({ run, path })),
+  );
+  return [
+    heading(1, 'Conditions'),
+    table(['Run', 'Time (UTC)', 'Declared version', 'Work'], [1, 1.7, 1.3, 3], stretchesOf(runs).map(stretchRow)),
+    note(harnesses.join(' ')),
+    ...grouped(visits, ({ path }) => path).flatMap((same) =>
+      pathFacts(
+        same[0].path,
+        same.map(({ run }) => run),
+      ),
+    ),
+  ];
+}

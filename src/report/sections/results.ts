@@ -1,0 +1,85 @@
+/** Every attempt and trial of a case, with how it was obtained and what was not seen. */
+import type { Attempt, Result } from '../../formats/index.js';
+import { unseenIn } from '../../judge/coverage.js';
+import { isDeferred } from '../../judge/leading.js';
+import type { Standing } from '../../store/ledger.js';
+import { capitalised } from '../../words.js';
+import { evidenceLinks, type ReportFacts, statusSpan, timeOf } from '../facts.js';
+import { type Block, bold, code, facts, muted, note, type Text, table } from '../model.js';
+
+type Shown = Standing['leading'];
+
+function reasonOf(attempt: Attempt, { statement }: Result): Text {
+  if (!statement)
+    return attempt.recomputable ? attempt.reason : `${attempt.reason} The redacted captures alone do not show this.`;
+  const { by, observed, inferred } = statement;
+  const inference = inferred === undefined ? [] : [bold('\nInferred, not observed: '), inferred];
+  return [`Stated by the consultant (${by}).`, bold('\nObserved: '), observed, ...inference];
+}
+
+function ordinalOf({ number }: Attempt, { trials, attempts, run }: Shown): string {
+  if (trials) return `\ntrial ${trials.series.findIndex((trial) => trial.run === run) + number}`;
+  return attempts.length > 1 ? `\nattempt ${number}` : '';
+}
+
+function rowsOf(result: Shown): Text[][] {
+  const { path, run, attempts, obtained, trials } = result;
+  const row = (when: Text, status: Result['status'], reason: Text, evidence: string[]): Text[] => [
+    [path, muted(run ? `\nrun ${run}` : '')],
+    when,
+    [statusSpan(status), muted(obtained === 'not-executed' ? '' : `\n${obtained}`)],
+    [reason, ...(evidence.length ? ['\n', ...evidenceLinks(evidence)] : [])].flat(),
+  ];
+  if (attempts.length === 0)
+    return [
+      row(
+        muted(obtained === 'not-executed' ? 'not executed' : 'unknown'),
+        result.status,
+        result.reason,
+        result.evidence,
+      ),
+    ];
+  const rows = attempts.map((attempt) =>
+    row(
+      [timeOf(attempt.startedAt), muted(ordinalOf(attempt, result))],
+      attempt.status,
+      reasonOf(attempt, result),
+      attempt.evidence.length ? attempt.evidence : attempt.opening,
+    ),
+  );
+  if (!trials || result.reasonCode === 'trials-incomplete') return rows;
+  return [...rows, row(bold('All trials'), result.status, result.reason, [])];
+}
+
+function importBlocks({ imported, run }: Shown, _report: ReportFacts): Block[] {
+  if (!imported) return [];
+  const { kind, file, creator, kept, dropped, suite, remarks = [] } = imported;
+  return [
+    facts([
+      [
+        `Imported in run ${run}`,
+        `${file}: ${kind === 'har' ? 'a HAR file' : 'output of the conformance suite'}${creator ? `, written by ${creator}` : ''}. ${kept} kept, ${dropped} dropped.`,
+      ],
+      ['Suite', suite && `Version ${suite.version} (${suite.channel}). Requirement set: ${suite.requirements}`],
+      ['Command', suite && code(suite.command)],
+      ['Remarks', remarks.join('\n')],
+    ]),
+  ];
+}
+
+/** That `run` passed a case on to a person is not worth a line once the person has dealt with it. */
+function shownOf({ results, leading }: Standing): Shown[] {
+  return results.length ? results.filter((result) => !isDeferred(result) || result.run === leading.run) : [leading];
+}
+
+export function resultBlocks(standings: Standing[], report: ReportFacts): Block[] {
+  const results = standings.flatMap(shownOf);
+  const gaps = results.flatMap((result) =>
+    result.obtained === 'not-executed' ? [] : `${capitalised(result.obtained)}. Not seen: ${unseenIn(result)}`,
+  );
+  return [
+    table(['Path', 'Time (UTC)', 'Status', 'Reason and evidence'], [0.9, 1.5, 1.3, 3.4], results.flatMap(rowsOf)),
+    ...results.flatMap((result) => importBlocks(result, report)),
+    ...[...new Set(gaps)].map(note),
+  ];
+}
