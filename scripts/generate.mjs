@@ -49,7 +49,7 @@ export async function generate() {
   const bannerComment = "import type * as Exact from '../../json/exact.js';";
   writeFileSync(`${OUT}/types.ts`, await compile(mergedForTypes(schemas), 'Formats', { bannerComment, format: false }));
   writeFileSync(`${OUT}/validators.js`, validators(schemas));
-  const written = schemas.filter(({ schema }) => ['Scope', 'Review'].includes(schema.title));
+  const written = schemas.filter(({ schema }) => ['Scope', 'Review', 'Firm'].includes(schema.title));
   const constants = written.map(
     ({ schema }) => `export const ${schema.title.toLowerCase()}Schema: object = ${JSON.stringify(schema)};`,
   );

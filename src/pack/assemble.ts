@@ -5,6 +5,7 @@ import { dayOf } from '../calendar.js';
 import type { Problem } from '../errors.js';
 import type { EvidenceIndex, Scope } from '../formats/index.js';
 import { composeReport } from '../report/compose.js';
+import { readLook } from '../report/look.js';
 import { type Document, plainTextOf } from '../report/model.js';
 import { renderPdf } from '../report/pdf/render.js';
 import type { ReviewFile } from '../review/read.js';
@@ -32,10 +33,16 @@ export interface Assembled {
   problems: Problem[];
 }
 
-function reportOf({ copies, ...material }: Material, index: EvidenceIndex, { deliveries }: History): Document {
+function reportOf(
+  { copies, ...material }: Material,
+  index: EvidenceIndex,
+  { deliveries }: History,
+  engagement: Engagement,
+): Document {
   const available = new Set(index.evidence.flatMap(({ id, role }) => (role === 'attachment' ? [] : id)));
   return composeReport({
     ...material,
+    ...readLook(engagement),
     index,
     runs: copies.map(({ record }) => record),
     earlier: deliveries.map((delivery) => delivery.index),
@@ -64,7 +71,7 @@ export async function assemble(
   const attachments = attachmentsOf(dir, reviewFile, folder, redactor);
   const additions = additionsOf(material, attachments.files, carried, occasion);
   const index = indexOf(material, additions, { ...history, carried }, occasion, redactor);
-  const document = reportOf(material, index, history);
+  const document = reportOf(material, index, history, engagement);
   const pdf = await renderPdf(document);
   const report = bagFile(`${folder}/report.pdf`, pdf);
   index.records.push(entryOf(report));

@@ -2,7 +2,7 @@ import { dayOf } from '../calendar.js';
 import { listed } from '../words.js';
 import type { ReportFacts } from './facts.js';
 import { wording } from './markdown.js';
-import { type Block, type Document, facts } from './model.js';
+import { type Block, type Document, facts, muted } from './model.js';
 import { casesSection } from './sections/cases.js';
 import { conditionsSection } from './sections/conditions.js';
 import { indexSection, limitationsSection } from './sections/evidence.js';
@@ -23,6 +23,7 @@ export function composeReport(report: ReportFacts): Document {
   const version = listed([...new Set(current)]) || (scope.target.version ?? 'unknown');
   const delivery = `${index.draft ? 'Draft of delivery' : 'Delivery'} ${index.delivery}`;
   return {
+    look: report.look,
     title: scope.title,
     subtitle: `${runs.at(-1)?.conditions.target.name ?? scope.target.name}, version ${version}`,
     author: scope.consultant,
@@ -33,7 +34,7 @@ export function composeReport(report: ReportFacts): Document {
     cover: [
       facts([
         ['Prepared for', scope.customer],
-        ['Prepared by', scope.consultant],
+        ['Prepared by', [scope.consultant, report.details ? muted(`\n${report.details.trim()}`) : '']],
         ['Recipients', scope.recipients?.map(({ name }) => name).join('\n')],
         ['Engagement', scope.id],
         [

@@ -1,11 +1,14 @@
 import type { Capture, EvidenceIndex, Halt, Review, Run, Scope, Status } from '../formats/index.js';
 import type { Amendment } from '../store/amendments.js';
 import type { Standing } from '../store/ledger.js';
-import { joined, muted, type Span } from './model.js';
+import { joined, type Look, muted, type Span } from './model.js';
 
 /** Everything that a report is made from. All of it is redacted as it is delivered. */
 export interface ReportFacts {
   scope: Scope;
+  look: Look;
+  /** The firm's address and contact details. */
+  details?: string;
   review: Review;
   runs: Run[];
   ledger: Standing[];

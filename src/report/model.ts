@@ -14,8 +14,17 @@ export interface Span {
 
 export type Text = string | Span | (string | Span)[];
 
+/** A PNG, JPEG, GIF or WebP file. The PDF can draw only the first two. */
+export interface Picture {
+  bytes: Uint8Array;
+  /** What it shows, for those who cannot see it. */
+  alt: string;
+}
+
 export interface Row {
   cells: Text[];
+  /** For the HTML report's filter. */
+  statuses?: Status[];
   anchor?: string;
 }
 
@@ -35,12 +44,23 @@ export type Block =
   | { kind: 'code'; text: string }
   | { kind: 'callout'; blocks: Block[] }
   /** Kept on one page if it is short enough. */
-  | { kind: 'group'; blocks: Block[] }
+  | { kind: 'group'; blocks: Block[]; statuses?: Status[] }
+  | { kind: 'image'; picture: Picture; caption: Text }
   | { kind: 'counts'; counts: Record<Status, number> }
   | { kind: 'contents' }
   | Table;
 
+export interface Look {
+  paper: 'A4' | 'Letter';
+  /** As #rrggbb. */
+  accent: string;
+  logo?: Picture;
+  /** For characters that the built-in fonts lack. `name` is how a message refers to the file. */
+  fonts: { name: string; bytes: Uint8Array }[];
+}
+
 export interface Document {
+  look: Look;
   title: string;
   subtitle: string;
   author: string;
@@ -95,10 +115,19 @@ function linesOf(block: Block): string[] {
   if (block.kind === 'list') return block.items.flat().flatMap(linesOf);
   if ('blocks' in block) return block.blocks.flatMap(linesOf);
   if (block.kind === 'table') return block.rows.map(({ cells }) => cells.map(plain).join(' | '));
+  if (block.kind === 'image') return [block.picture.alt, plain(block.caption)];
   return 'text' in block ? [plain(block.text)] : [];
 }
 
 /** Every word of the report, for the scan before delivery. */
 export function plainTextOf({ title, subtitle, author, reference, cover, body }: Document): string {
   return `${[title, subtitle, author, reference, ...[...cover, ...body].flatMap(linesOf)].join('\n')}\n`;
+}
+
+export function imageTypeOf(bytes: Uint8Array): 'png' | 'jpeg' | 'gif' | 'webp' | undefined {
+  const start = String.fromCharCode(...bytes.subarray(0, 12));
+  if (start.startsWith('\x89PNG')) return 'png';
+  if (start.startsWith('\xff\xd8\xff')) return 'jpeg';
+  if (start.startsWith('GIF8')) return 'gif';
+  return start.startsWith('RIFF') && start.endsWith('WEBP') ? 'webp' : undefined;
 }

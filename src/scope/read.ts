@@ -10,6 +10,7 @@ import { redactScopeText } from '../redact/scope-text.js';
 import { invalidFile, type Parsed, parseWritten, type WrittenFormat } from '../yaml/document.js';
 import { readWritten } from '../yaml/file.js';
 import type { Mistake } from '../yaml/violations.js';
+import { firmFolders } from './firm.js';
 import { accessRules } from './rules/access.js';
 import { authorizationRules } from './rules/authorization.js';
 import { caseRules } from './rules/cases.js';
@@ -24,6 +25,8 @@ export interface Engagement {
   scope: Scope;
   /** The scope as it was written. */
   text: string;
+  /** Where templates are looked for before the built-in ones: its own folder, then the firm's. */
+  folders: string[];
   secrets: Secrets;
   /** Knows the scope's rules and secrets. */
   redactor: Redactor;
@@ -52,7 +55,7 @@ export function openEngagement(dir: string, environment: Environment = process.e
   const redactor = redactorFor(scope, secrets);
   const exposed = [...secretRules(scope, redactor)];
   if (exposed.length) throw invalidFile(file, exposed.map(locate));
-  return { dir: resolve(dir), scope, text, secrets, redactor };
+  return { dir: resolve(dir), scope, text, folders: [resolve(dir), ...firmFolders(environment)], secrets, redactor };
 }
 
 /** A scope as a run kept it. The rules are not applied again, since they may have grown stricter. */

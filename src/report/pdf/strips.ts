@@ -124,6 +124,8 @@ export class Typesetter {
       }
       case 'group':
         return together(this.blocks(block.blocks, column), MOST_KEPT);
+      case 'image':
+        return this.#block({ kind: 'paragraph', text: block.caption, small: true }, column);
       case 'counts':
         return this.#counts(block, column);
       case 'contents':

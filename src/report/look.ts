@@ -1,0 +1,61 @@
+/** The report's look: the engagement's choices, then the firm's, then the defaults. */
+import { dirname, resolve } from 'node:path';
+import { EvpackError } from '../errors.js';
+import { firmSchema } from '../formats/generated/schemas.js';
+import { isFirm } from '../formats/generated/validators.js';
+import type { ReportStyle } from '../formats/index.js';
+import { readOutsideFile } from '../redact/file.js';
+import type { Engagement } from '../scope/read.js';
+import { parseWritten } from '../yaml/document.js';
+import { readWritten } from '../yaml/file.js';
+import { imageTypeOf, type Look } from './model.js';
+
+const DEFAULT_ACCENT = '#174578';
+// WCAG's 4.5 to 1 against white.
+const LIGHTEST = 1.05 / 4.5 - 0.05;
+
+function styleOfFirm(folder: string): ReportStyle[] {
+  const written = readWritten(folder, 'firm');
+  if (!written) return [];
+  const { report = {} } = parseWritten(written.file, written.text, { schema: firmSchema, validator: isFirm }).value;
+  return [withFullPaths(report, dirname(written.file))];
+}
+
+function withFullPaths({ logo, fonts, ...rest }: ReportStyle, folder: string): ReportStyle {
+  return { ...rest, logo: logo && resolve(folder, logo), fonts: fonts?.map((font) => resolve(folder, font)) };
+}
+
+function accentOf(colour = DEFAULT_ACCENT): string {
+  const hex = colour.replace('#', '').toLowerCase();
+  const luminance = [0.2126, 0.7152, 0.0722].reduce((sum, weight, index) => {
+    const value = Number.parseInt(hex.slice(index * 2, index * 2 + 2), 16) / 255;
+    return sum + weight * (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
+  }, 0);
+  if (luminance <= LIGHTEST) return `#${hex}`;
+  throw new EvpackError(
+    'invalid-input',
+    `The report's colour ${colour} is too light for text on white. Choose a darker one.`,
+  );
+}
+
+function logoOf(file: string, consultant: string): Look['logo'] {
+  const { bytes } = readOutsideFile(file);
+  if (['png', 'jpeg'].includes(imageTypeOf(bytes) ?? '')) return { bytes, alt: `Logo of ${consultant}` };
+  throw new EvpackError('invalid-input', `The logo ${file} is not a PNG or JPEG file.`);
+}
+
+export function readLook({ dir, scope, folders, redactor }: Engagement): { look: Look; details?: string } {
+  const styles = [withFullPaths(scope.report ?? {}, dir), ...folders.slice(1).flatMap(styleOfFirm)];
+  const chosen = <K extends keyof ReportStyle>(key: K): ReportStyle[K] =>
+    styles.find((style) => style[key] !== undefined)?.[key];
+  const [logo, details] = [chosen('logo'), chosen('details')];
+  return {
+    look: {
+      paper: chosen('paper') ?? 'A4',
+      accent: accentOf(chosen('colour')),
+      logo: logo === undefined ? undefined : logoOf(logo, redactor.text(scope.consultant)),
+      fonts: styles.flatMap(({ fonts = [] }) => fonts.map((name) => ({ name, bytes: readOutsideFile(name).bytes }))),
+    },
+    details: details && redactor.text(details),
+  };
+}
