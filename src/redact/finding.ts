@@ -41,8 +41,14 @@ export function merged(findings: Finding[]): Finding[] {
   return kept;
 }
 
+/** A copy with another span. Spreading would give findings many layouts, which slows everything that reads them. */
+export function moved(finding: Finding, start: number, end: number, place = finding.place): Finding {
+  const { rule, value, basis, quote, inner } = finding;
+  return { start, end, rule, value, basis, place, quote, inner };
+}
+
 export function shifted(findings: Finding[], offset: number): Finding[] {
-  return findings.map((finding) => ({ ...finding, start: finding.start + offset, end: finding.end + offset }));
+  return findings.map((finding) => moved(finding, finding.start + offset, finding.end + offset));
 }
 
 /** Spreading a long array into push() overflows the stack. */
@@ -79,11 +85,12 @@ export function withoutCounting(source: string): string {
 
 /** Joins texts, and gives the offset at which each begins. */
 export function concatenated(parts: readonly { text: string }[], separator = ''): { text: string; starts: number[] } {
-  const starts: number[] = [];
   let offset = 0;
-  for (const { text } of parts) {
-    starts.push(offset);
+  // Not a loop with code after it: V8 compiled that in mid-loop, and threw the work away at the end of every call.
+  const starts = parts.map(({ text }) => {
+    const start = offset;
     offset += text.length + separator.length;
-  }
+    return start;
+  });
   return { text: parts.map(({ text }) => text).join(separator), starts };
 }

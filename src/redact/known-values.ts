@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Fingerprints } from '../formats/index.js';
 import { type Finding, MIN_SECRET_LENGTH } from './finding.js';
 import { unescaped } from './layers.js';
+import { unitsOf } from './packed.js';
 
 interface Form {
   text: string;
@@ -18,6 +19,9 @@ const digestOf = (salt: string, text: string): string =>
     .update(salt + text)
     .digest('hex');
 
+// From this length, copying a text into bytes costs less than it saves.
+const COPIED_FROM = 512;
+
 // Stored fingerprints depend on the window, the hash and the slot, so none of them may change.
 const WINDOW = MIN_SECRET_LENGTH;
 // Four bits of shift for each of eight characters push the oldest out of a 32-bit hash.
@@ -29,6 +33,17 @@ function hashAt(text: string, start: number): number {
   let hash = 0;
   for (let index = start; index < start + WINDOW; index++) hash = roll(hash, unitAt(text, index));
   return hash;
+}
+
+/** Wherever a window stands, one of these four-character words of it begins at a multiple of four. */
+function wordsOf(window: string): number[] {
+  const units = unitsOf(window);
+  return [0, 1, 2, 3].map((start) => new Int32Array(Uint8Array.from(units.subarray(start, start + 4)).buffer)[0] ?? 0);
+}
+
+function nextWord(words: Int32Array, wanted: Uint8Array, from: number): number {
+  for (let index = from; index < words.length; index++) if (wanted[slotOf(words[index] as number)] !== 0) return index;
+  return -1;
 }
 
 /** How the value looks in a layer: decoding does not stop at the secret, if that has escapes of its own. */
@@ -52,6 +67,8 @@ function sharedLength(length: number, isSame: (index: number) => boolean): numbe
 /** Searches for any number of values in one pass over the text. */
 export class KnownValues {
   readonly #slots = new Uint8Array(1 << 18);
+  /** The slots of the windows' words, by which a long text is read four characters at a time. */
+  readonly #words = new Uint8Array(1 << 18);
   readonly #byHash = new Map<number, Form[]>();
   readonly #values = new Set<string>();
   /** Values of earlier runs, known only by their fingerprints. */
@@ -77,6 +94,7 @@ export class KnownValues {
       this.#hasPlainAnchors &&= isPlain(text.slice(anchor, anchor + WINDOW));
       const hash = hashAt(text, anchor);
       this.#slots[slotOf(hash)] = 1;
+      for (const word of wordsOf(text.slice(anchor, anchor + WINDOW))) this.#words[slotOf(word)] = 1;
       this.#byHash.set(hash, [...(this.#byHash.get(hash) ?? []), { text, anchor, value, rule }]);
     }
   }
@@ -111,39 +129,57 @@ export class KnownValues {
     return fallback;
   }
 
-  /** Where a value might be. */
+  /** Where the window of a value might end. `units` must begin at a multiple of four bytes. */
   anchorsIn(units: Uint8Array): number[] {
     const offsets: number[] = [];
-    const slots = this.#slots;
-    if (this.size === 0) return offsets;
-    for (let index = 0, hash = 0; index < units.length; index++) {
-      hash = roll(hash, units[index] as number);
-      if (slots[slotOf(hash)] !== 0 && (this.#byHash.has(hash) || this.#bySlot.has(slotOf(hash)))) offsets.push(index);
+    // A fingerprint does not tell its window's characters.
+    if (this.#bySlot.size > 0) this.#addAnchors(offsets, units, 0, units.length);
+    else if (this.size > 0) {
+      const words = new Int32Array(units.buffer, units.byteOffset, units.length >> 2);
+      for (let at = nextWord(words, this.#words, 0); at >= 0; at = nextWord(words, this.#words, at + 1))
+        this.#addAnchors(offsets, units, Math.max(0, at * 4 - 3), Math.min(units.length, at * 4 + WINDOW));
     }
     return offsets;
+  }
+
+  #addAnchors(offsets: number[], units: Uint8Array, from: number, to: number): void {
+    const slots = this.#slots;
+    for (let index = from, hash = 0; index < to; index++) {
+      hash = roll(hash, units[index] as number);
+      if (slots[slotOf(hash)] === 0 || index + 1 < from + WINDOW) continue;
+      if (this.#byHash.has(hash) || this.#bySlot.has(slotOf(hash))) offsets.push(index);
+    }
   }
 
   find(text: string): Finding[] {
     const findings: Finding[] = [];
     if (this.size === 0) return findings;
+    if (text.length >= COPIED_FROM) {
+      for (const index of this.anchorsIn(unitsOf(text)))
+        this.#addFindings(findings, text, index, hashAt(text, index + 1 - WINDOW));
+      return findings;
+    }
     const slots = this.#slots;
-    let hash = 0;
-    for (let index = 0; index < text.length; index++) {
+    for (let index = 0, hash = 0; index < text.length; index++) {
       hash = roll(hash, unitAt(text, index));
-      if (slots[slotOf(hash)] === 0) continue;
-      for (const { text: form, anchor, value, rule } of this.#byHash.get(hash) ?? []) {
-        const start = index + 1 - WINDOW - anchor;
-        if (start < 0 || !text.startsWith(form, start)) continue;
-        findings.push({ start, end: start + form.length, rule, value, basis: 'known' });
-      }
-      for (const { anchor, length, salt, sha256, rule } of this.#bySlot.get(slotOf(hash)) ?? []) {
-        const start = index + 1 - WINDOW - anchor;
-        const value = text.slice(Math.max(start, 0), start + length);
-        if (digestOf(salt, value) === sha256)
-          findings.push({ start, end: start + length, rule, value, basis: 'recalled' });
-      }
+      if (slots[slotOf(hash)] !== 0) this.#addFindings(findings, text, index, hash);
     }
     return findings;
+  }
+
+  /** Of the values whose window has this hash and ends at `index`. */
+  #addFindings(findings: Finding[], text: string, index: number, hash: number): void {
+    for (const { text: form, anchor, value, rule } of this.#byHash.get(hash) ?? []) {
+      const start = index + 1 - WINDOW - anchor;
+      if (start < 0 || !text.startsWith(form, start)) continue;
+      findings.push({ start, end: start + form.length, rule, value, basis: 'known' });
+    }
+    for (const { anchor, length, salt, sha256, rule } of this.#bySlot.get(slotOf(hash)) ?? []) {
+      const start = index + 1 - WINDOW - anchor;
+      const value = text.slice(Math.max(start, 0), start + length);
+      if (digestOf(salt, value) === sha256)
+        findings.push({ start, end: start + length, rule, value, basis: 'recalled' });
+    }
   }
 
   /** The part of a value that is left where the text was cut, at either end. */

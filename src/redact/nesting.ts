@@ -1,15 +1,12 @@
 /** Searches down through encodings, and carries what is found back up. */
-import { addAll, type Detector, type Finding, shifted } from './finding.js';
+import { addAll, type Detector, type Finding, moved, shifted } from './finding.js';
 import type { Token } from './json-walk.js';
 import { jsonUnescaped, type Layer, MAX_LAYERS, type UnescapedLayer, unescaped } from './layers.js';
 import { unitsOf, unpacked } from './packed.js';
 
 function through(layer: Layer | undefined, findings: Finding[]): Finding[] {
   if (!layer) return findings;
-  return findings.map((finding) => {
-    const [start, end] = layer.origin(finding.start, finding.end);
-    return { ...finding, start, end };
-  });
+  return findings.map((finding) => moved(finding, ...layer.origin(finding.start, finding.end)));
 }
 
 /** Looks at the text and at everything that it decodes to. */

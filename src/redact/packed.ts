@@ -27,6 +27,14 @@ const STEPS = Uint8Array.from({ length: 4 * 256 }, (_, index) => {
   return next < 0 ? 0 : next | (due === 0 ? GOES_ON : 0) | IS_TEXT;
 });
 
+// The same, with a count of the stretch's bytes in the state. The count stops at 8, which is a bit of its own.
+const LONG_ENOUGH = MIN_SECRET_LENGTH << 10;
+const COUNTING_STEPS = new Uint16Array(LONG_ENOUGH + 1024).map((_, index) => {
+  const step = STEPS[index & 1023] as number;
+  const length = (step & GOES_ON ? index >> 10 : 0) + (step & IS_TEXT ? 1 : 0);
+  return (Math.min(length, MIN_SECRET_LENGTH) << 10) | ((step & 3) << 8);
+});
+
 /** One byte for each character. Those beyond Latin-1 all become FF. */
 export function unitsOf(text: string): Uint8Array {
   return Buffer.from(text.replace(/[\u0100-\uffff]/g, '\xff'), 'latin1');
@@ -65,58 +73,112 @@ interface Stretch {
   width: number;
 }
 
-let scratch = new Uint8Array(4096);
+interface Part {
+  /** Where the alignment begins, and where its run ends. */
+  from: number;
+  to: number;
+  start: number;
+  end: number;
+}
 
-/** Four digits at a time for base64, two for hex. Gives the number of bytes. */
-function decodeInto(bytes: Uint8Array, units: Uint8Array, from: number, to: number, isHex: boolean): number {
-  const digits = isHex ? HEX : BASE64;
-  const digitAt = (index: number): number => digits[units[index] as number] as number;
+let scratch = Buffer.alloc(4096);
+
+/** Gives the number of bytes. */
+function decodeBase64(bytes: Buffer, units: Uint8Array, from: number, to: number): number {
+  const digits = BASE64;
   let length = 0;
-  if (isHex) {
-    for (let index = from; index + 1 < to; index += 2) bytes[length++] = (digitAt(index) << 4) | digitAt(index + 1);
-    return length;
-  }
-  for (let index = from; index < to; index += 4) {
-    const isWhole = index + 3 < to;
-    const rest = isWhole
-      ? (digitAt(index + 2) << 6) | digitAt(index + 3)
-      : index + 2 < to
-        ? digitAt(index + 2) << 6
-        : 0;
-    const group = (digitAt(index) << 18) | ((index + 1 < to ? digitAt(index + 1) : 0) << 12) | rest;
+  let index = from;
+  for (; index + 3 < to; index += 4) {
+    const group =
+      ((digits[units[index] as number] as number) << 18) |
+      ((digits[units[index + 1] as number] as number) << 12) |
+      ((digits[units[index + 2] as number] as number) << 6) |
+      (digits[units[index + 3] as number] as number);
     bytes[length++] = group >> 16;
     bytes[length++] = group >> 8;
     bytes[length++] = group;
   }
-  return ((to - from) * 3) >> 2;
+  for (let shift = 4; index + 1 < to; index++, shift -= 2) {
+    const pair = ((digits[units[index] as number] as number) << 6) | (digits[units[index + 1] as number] as number);
+    bytes[length++] = pair >> shift;
+  }
+  return length;
 }
 
-function addStretches(stretches: Stretch[], units: Uint8Array, from: number, to: number, isHex: boolean): void {
-  if (scratch.length < to - from + 4) scratch = new Uint8Array(to - from + 4);
+function decodeHex(bytes: Buffer, units: Uint8Array, from: number, to: number): number {
+  const digits = HEX;
+  let length = 0;
+  for (let index = from; index + 1 < to; index += 2)
+    bytes[length++] =
+      ((digits[units[index] as number] as number) << 4) | (digits[units[index + 1] as number] as number);
+  return length;
+}
+
+/** Decodes the part from `start` to `end` of the run that is read from `from` to `to`. */
+function addStretches(stretches: Stretch[], units: Uint8Array, { from, to, start, end }: Part, isHex: boolean): void {
+  if (scratch.length < end - start) scratch = Buffer.alloc(end - start);
   const bytes = scratch;
   const steps = STEPS;
-  const count = decodeInto(bytes, units, from, to, isHex);
+  const count = isHex ? decodeHex(bytes, units, start, end) : decodeBase64(bytes, units, start, end);
+  const skipped = isHex ? (start - from) >> 1 : ((start - from) >> 2) * 3;
   bytes[count] = 0;
   for (let index = 0, step = 0, length = 0; index <= count; index++) {
     step = steps[((step & 3) << 8) | (bytes[index] as number)] as number;
     if (length >= MIN_SECRET_LENGTH && (step & GOES_ON) === 0) {
-      const text = Buffer.from(bytes.buffer, index - length, length).toString('latin1');
-      stretches.push({ text, from, to, firstByte: index - length, width: isHex ? 2 : 4 / 3 });
+      const text = bytes.toString('latin1', index - length, index);
+      stretches.push({ text, from, to, firstByte: skipped + index - length, width: isHex ? 2 : 4 / 3 });
     }
     length = (length & -((step >> 2) & 1)) + (step >> 3);
   }
+}
+
+/** Takes in the group of four digits at `at`, and the three before it, in which its stretch may have begun. */
+function addGroup(parts: Part[], at: number, from: number, to: number): void {
+  const start = Math.max(from, at - 12);
+  const end = Math.min(to, at + 4);
+  const last = parts.at(-1);
+  if (last && start <= last.end) last.end = end;
+  else parts.push({ from, to, start, end });
+}
+
+/**
+ * The parts of a base64 run that are worth decoding, alignment by alignment. Nearly all of an image or an ID is
+ * unreadable, and following the four alignments in one pass tells that sooner than decoding each.
+ */
+function readableParts(units: Uint8Array, start: number, end: number): Part[][] | undefined {
+  const digits = BASE64;
+  const steps = COUNTING_STEPS;
+  let alignments: Part[][] | undefined;
+  let group = 0;
+  for (let index = start; index < start + 3; index++) group = (group << 6) | (digits[units[index] as number] as number);
+  // Four states take turns, as each digit completes a group of the next alignment. Zeros fill up the last groups.
+  for (let at = start, a = 0, b = 0, c = 0, d = 0; at + 1 < end; at++) {
+    group = (group << 6) | (at + 3 < end ? (digits[units[at + 3] as number] as number) : 0);
+    const first = steps[a | ((group >> 16) & 255)] as number;
+    const second = steps[first | ((group >> 8) & 255)] as number;
+    a = b;
+    b = c;
+    c = d;
+    d = steps[second | (group & 255)] as number;
+    if ((first | second | d) < LONG_ENOUGH) continue;
+    const alignment = (at - start) & 3;
+    alignments ??= [[], [], [], []];
+    addGroup(alignments[alignment] as Part[], at, start + alignment, end);
+  }
+  return alignments;
 }
 
 /** The readable stretches of every run, at every alignment, a byte to a character and NUL between them. */
 export function unpacked(units: Uint8Array, isWanted: (start: number, end: number) => boolean): Layer | undefined {
   const stretches: Stretch[] = [];
   const addHex = (start: number, end: number): void => {
-    for (let from = start; from < start + 2; from++) addStretches(stretches, units, from, end, true);
+    for (let from = start; from < start + 2; from++)
+      addStretches(stretches, units, { from, to: end, start: from, end }, true);
   };
   eachRun(units, 0, units.length, BASE64, MIN_BASE64, (start, end) => {
     if (!isWanted(start, end)) return;
-    for (let from = start; from < start + 4 && end - from >= MIN_BASE64; from++)
-      addStretches(stretches, units, from, end, false);
+    for (const parts of readableParts(units, start, end) ?? [])
+      for (const part of parts) addStretches(stretches, units, part, false);
     eachRun(units, start, end, HEX, MIN_HEX, addHex);
   });
   if (stretches.length === 0) return undefined;

@@ -2,6 +2,7 @@
 import { isCredentialParameter } from '../protocol/credential-names.js';
 import { addAll, type Finding, matchesOf, shifted } from './finding.js';
 import { findByPlace } from './json-members.js';
+import { jsonTokensOf } from './json-tokens.js';
 import { type Container, walkJson } from './json-walk.js';
 import { atPosition, findNamed, isKeyVariable, looksRandom, namesCredential, type Position } from './named-values.js';
 import { outOfToken } from './nesting.js';
@@ -137,8 +138,9 @@ function findInJsonFragments(text: string): Finding[] {
   };
   JSON_START.lastIndex = 0;
   for (let start = JSON_START.exec(text); start; start = JSON_START.exec(text)) {
-    const fault = walkJson(text, () => true, onContainer, start.index);
-    JSON_START.lastIndex = fault < 0 ? text.length : Math.max(fault, start.index + 1);
+    const tokens = jsonTokensOf(text, start.index);
+    walkJson(text, tokens, () => true, onContainer);
+    JSON_START.lastIndex = tokens.fault < 0 ? text.length : Math.max(tokens.fault, start.index + 1);
   }
   return findings;
 }

@@ -1,8 +1,19 @@
 /** One pass over a text: through its JSON structure where it has one, and down through its encodings. */
 import { isUtf8 } from 'node:buffer';
 import { JSONPathEnvironment } from 'json-p3';
-import { addAll, type Detector, type Finding, lastAtMost, matchesOf, merged, PLACEHOLDER, shifted } from './finding.js';
+import {
+  addAll,
+  type Detector,
+  type Finding,
+  lastAtMost,
+  matchesOf,
+  merged,
+  moved,
+  PLACEHOLDER,
+  shifted,
+} from './finding.js';
 import { findByPlace, isBase64Body, isOpaqueHandle } from './json-members.js';
+import { type JsonTokens, jsonTokensOf } from './json-tokens.js';
 import { type Container, type Scalar, walkJson } from './json-walk.js';
 import type { KnownValues } from './known-values.js';
 import { MAX_LAYERS } from './layers.js';
@@ -26,9 +37,19 @@ export interface SearchRules {
   positions: boolean;
 }
 
+/** What does not depend on the known values, and so serves for a second pass too. */
+interface Prepared {
+  tokens: JsonTokens;
+  sieve?: Sieve;
+}
+
+function stepTo(key: string | number): string {
+  if (typeof key === 'number') return `[${key}]`;
+  return /^[A-Za-z_]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+}
+
 function placeOf(keys: (string | number)[]): string {
-  const steps = keys.map((key) => (/^[A-Za-z_]\w*$/.test(String(key)) ? `.${key}` : `[${JSON.stringify(key)}]`));
-  return `$${steps.join('')}`;
+  return keys.reduce<string>((place, key) => place + stepTo(key), '$');
 }
 
 function ruleCovering(keys: Container['keys'], selected: Map<string, string>): string | undefined {
@@ -41,7 +62,7 @@ export class Search {
   // Header names and the like come by the thousand. The answers hold until another value is known.
   readonly #seen = new Map<string, Finding[]>();
   #seenWith = 0;
-  readonly #sieves = new Map<string, Sieve>();
+  readonly #longTexts = new Map<string, Prepared>();
 
   constructor(rules: SearchRules) {
     this.#rules = rules;
@@ -124,15 +145,21 @@ export class Search {
     return findings.concat(acrossPieces(pieces, this.#rules.known));
   }
 
-  #marksIn(text: string): Marks {
+  #prepared(text: string): Prepared {
+    if (text.length < SIEVED_FROM) return { tokens: jsonTokensOf(text) };
+    const prepared = this.#longTexts.get(text) ?? { tokens: jsonTokensOf(text) };
+    // V8 hashes a long string by its length alone, so only a few can be kept.
+    if (this.#longTexts.size < 16) this.#longTexts.set(text, prepared);
+    return prepared;
+  }
+
+  #marksIn(text: string, prepared: Prepared): Marks {
     const { known, patterns, paths } = this.#rules;
     // The consultant's rules could match anything.
     if (text.length < SIEVED_FROM || patterns.length > 0 || paths.length > 0 || !known.hasPlainAnchors)
       return EVERYWHERE;
-    const sieve = this.#sieves.get(text) ?? new Sieve(text);
-    // V8 hashes a long string by its length alone, so only a few can be kept.
-    if (this.#sieves.size < 16) this.#sieves.set(text, sieve);
-    return sieve.marks(known);
+    prepared.sieve ??= new Sieve(text);
+    return prepared.sieve.marks(known);
   }
 
   #selectedByPaths(text: string): Map<string, string> {
@@ -151,26 +178,30 @@ export class Search {
   /** Undefined if the text is not JSON. */
   #inJson(text: string, depth: number, onString?: (scalar: Scalar) => void): Finding[] | undefined {
     if (!/^\s*[{[]/.test(text) || !/[}\]]/.test(text.trimEnd().slice(-1))) return undefined;
+    const prepared = this.#prepared(text);
+    const isJson = prepared.tokens.fault < 0;
+    // The strings before a fault may still be pieces of a stream.
+    if (!isJson && !onString) return undefined;
     const findings: Finding[] = [];
     const selected = this.#selectedByPaths(text);
-    const isMarked = onString ? EVERYWHERE : this.#marksIn(text);
-    const fault = walkJson(text, isMarked, (container) => {
-      for (const name of container.names.filter(({ start, end }) => isMarked(start, end))) {
-        addAll(findings, outOfToken(text, name, this.#inText(name.text, MAX_LAYERS)));
+    const isMarked = onString ? EVERYWHERE : this.#marksIn(text, prepared);
+    walkJson(text, prepared.tokens, isMarked, (container) => {
+      for (const name of container.names) {
+        if (isMarked(name.start, name.end))
+          addAll(findings, outOfToken(text, name, this.#inText(name.text, MAX_LAYERS)));
       }
       for (const scalar of container.scalars) {
         if (!scalar.isNumber) onString?.(scalar);
-        const keys = (): Container['keys'] => [...container.keys, scalar.key];
-        const rule = selected.size ? ruleCovering(keys(), selected) : undefined;
+        const rule = selected.size ? ruleCovering([...container.keys, scalar.key], selected) : undefined;
         const found = rule
           ? this.#wholly(scalar, rule)
           : this.#inScalar(scalar, container, depth, isMarked(scalar.start, scalar.end));
         if (found.length === 0) continue;
-        const place = placeOf(keys());
-        for (const finding of outOfToken(text, scalar, found)) findings.push({ ...finding, place });
+        const place = placeOf(container.keys) + stepTo(scalar.key);
+        for (const each of outOfToken(text, scalar, found)) findings.push(moved(each, each.start, each.end, place));
       }
     });
-    return fault < 0 ? findings : undefined;
+    return isJson ? findings : undefined;
   }
 
   #wholly({ text: value }: Scalar, rule: string): Finding[] {

@@ -52,11 +52,10 @@ const ANY_TOKEN = new RegExp(`(?<![A-Za-z0-9])(?:(?=eyJ)|(?<![A-Za-z0-9+/_-]{64}
 export function couldBeToken(text: string, start: number, end: number): boolean {
   if (text[end] === '.' && text.slice(start, end).includes('eyJ')) return true;
   if (end - start < 20) return false;
-  return (
-    '.:'.includes(text.charAt(start - 1)) ||
-    text[end] === '=' ||
-    ANYWHERE.test(text.slice(start, Math.min(end, start + 200)))
-  );
+  if ('.:'.includes(text.charAt(start - 1)) || text[end] === '=') return true;
+  const head = text.slice(start, Math.min(end, start + 200));
+  // IDs and digests come by the thousand, and no token is plain hex.
+  return /[^0-9a-f]/.test(head) && ANYWHERE.test(head);
 }
 
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;

@@ -54,14 +54,28 @@ for (const start of [
   BEGINS_CUE.fill(1, known << free, (known + 1) << free);
 }
 
-function nextCandidate(units: Uint8Array, from: number): number {
-  const begins = BEGINS_CUE;
-  const folded = FOLDED;
-  for (let index = from, three = 0; index < units.length; index++) {
-    three = ((three << 6) | (folded[units[index] as number] as number)) & 0x3ffff;
-    if (begins[three] === 1 && index >= from + 2) return index - 2;
+/** Two characters, folded at once. */
+const FOLDED_PAIRS = new Uint16Array(1 << 16);
+for (let pair = 0; pair < FOLDED_PAIRS.length; pair++)
+  FOLDED_PAIRS[pair] = ((FOLDED[pair >> 8] as number) << 6) | (FOLDED[pair & 255] as number);
+
+/** Where a cue might begin. Four characters are read at a time, as most of a text has none. */
+function candidatesIn(units: Uint8Array): number[] {
+  const view = new DataView(units.buffer, units.byteOffset, units.length);
+  const [begins, pairs] = [BEGINS_CUE, FOLDED_PAIRS];
+  const candidates: number[] = [];
+  let index = 0;
+  for (let before = 0; index + 4 <= units.length; index += 4) {
+    const word = view.getInt32(index);
+    const four = ((pairs[word >>> 16] as number) << 12) | (pairs[word & 0xffff] as number);
+    if (begins[((before << 6) | (four >> 18)) & 0x3ffff] === 1 && index > 0) candidates.push(index - 2);
+    if (begins[((before << 12) | (four >> 12)) & 0x3ffff] === 1 && index > 0) candidates.push(index - 1);
+    if (begins[four >> 6] === 1) candidates.push(index);
+    if (begins[four & 0x3ffff] === 1) candidates.push(index + 1);
+    before = four;
   }
-  return -1;
+  for (index = Math.max(0, index - 2); index + 3 <= units.length; index++) candidates.push(index);
+  return candidates;
 }
 
 function matchesAt(pattern: RegExp, text: string, index: number): boolean {
@@ -118,7 +132,7 @@ export class Sieve {
   }
 
   #findCues(text: string): void {
-    for (let index = nextCandidate(this.#units, 0); index >= 0; index = nextCandidate(this.#units, index + 1)) {
+    for (const index of candidatesIn(this.#units)) {
       if (text.startsWith('data:', index)) this.#dataLines.push(index);
       else if (matchesAt(CUE, text, index)) this.#cues.push(index);
     }
