@@ -151,6 +151,19 @@ describe('declared secrets', () => {
     expect(await redactedBothWays(stream(...secret.match(/.{1,5}/g)), { secret })).toBe(stream(...Array(6).fill(GONE)));
   });
 
+  test('the shortest secret is found at every offset of a long text, and of binary data in base64', async () => {
+    const [secret, dir] = ['q7Zp2Lx9', scratch()];
+    for (let offset = 0; offset < 12; offset++) {
+      for (const after of [0, 1, 2, 600]) {
+        const around = (value) => `${'.'.repeat((after ? 0 : 600) + offset)}${value}${'.'.repeat(after)}`;
+        expect(await redactedBothWays(around(secret), { secret, dir })).toBe(around(GONE));
+        const bytes = Buffer.concat([Buffer.alloc(30 + offset, 0xff), Buffer.from(secret), Buffer.alloc(after, 0xff)]);
+        const word = 'A'.repeat(offset >> 2) + bytes.toString('base64url');
+        expect(await redactedBothWays(word, { secret, dir })).toMatch(/^A*_+\[REDACTED-1\][_8w]*$/);
+      }
+    }
+  });
+
   test('megabytes of one word, or of near misses, overflow nothing', async () => {
     const secret = newSecret();
     for (const start of ['', 'ghp_', 'Bearer ', 'password=', '-----BEGIN PRIVATE KEY-----\n']) {

@@ -35,7 +35,7 @@ const COUNTING_STEPS = new Uint16Array(LONG_ENOUGH + 1024).map((_, index) => {
   return (Math.min(length, MIN_SECRET_LENGTH) << 10) | ((step & 3) << 8);
 });
 
-/** One byte for each character. Those beyond Latin-1 all become FF. */
+/** One byte for each character, in a buffer that is aligned for wider reads. Those beyond Latin-1 all become FF. */
 export function unitsOf(text: string): Uint8Array {
   return Buffer.from(text.replace(/[\u0100-\uffff]/g, '\xff'), 'latin1');
 }

@@ -59,23 +59,22 @@ const FOLDED_PAIRS = new Uint16Array(1 << 16);
 for (let pair = 0; pair < FOLDED_PAIRS.length; pair++)
   FOLDED_PAIRS[pair] = ((FOLDED[pair >> 8] as number) << 6) | (FOLDED[pair & 255] as number);
 
-/** Where a cue might begin. Four characters are read at a time, as most of a text has none. */
-function candidatesIn(units: Uint8Array): number[] {
+/** Calls back where a cue might begin. Four characters are read at a time, as most of a text has none. */
+function eachCandidate(units: Uint8Array, onCandidate: (index: number) => void): void {
   const view = new DataView(units.buffer, units.byteOffset, units.length);
   const [begins, pairs] = [BEGINS_CUE, FOLDED_PAIRS];
-  const candidates: number[] = [];
   let index = 0;
   for (let before = 0; index + 4 <= units.length; index += 4) {
     const word = view.getInt32(index);
     const four = ((pairs[word >>> 16] as number) << 12) | (pairs[word & 0xffff] as number);
-    if (begins[((before << 6) | (four >> 18)) & 0x3ffff] === 1 && index > 0) candidates.push(index - 2);
-    if (begins[((before << 12) | (four >> 12)) & 0x3ffff] === 1 && index > 0) candidates.push(index - 1);
-    if (begins[four >> 6] === 1) candidates.push(index);
-    if (begins[four & 0x3ffff] === 1) candidates.push(index + 1);
+    if (begins[((before << 6) | (four >> 18)) & 0x3ffff] === 1 && index > 0) onCandidate(index - 2);
+    if (begins[((before << 12) | (four >> 12)) & 0x3ffff] === 1 && index > 0) onCandidate(index - 1);
+    if (begins[four >> 6] === 1) onCandidate(index);
+    if (begins[four & 0x3ffff] === 1) onCandidate(index + 1);
     before = four;
   }
-  for (index = Math.max(0, index - 2); index + 3 <= units.length; index++) candidates.push(index);
-  return candidates;
+  // Fewer than four are left.
+  for (index = Math.max(0, index - 2); index + 3 <= units.length; index++) onCandidate(index);
 }
 
 function matchesAt(pattern: RegExp, text: string, index: number): boolean {
@@ -132,9 +131,9 @@ export class Sieve {
   }
 
   #findCues(text: string): void {
-    for (const index of candidatesIn(this.#units)) {
+    eachCandidate(this.#units, (index) => {
       if (text.startsWith('data:', index)) this.#dataLines.push(index);
       else if (matchesAt(CUE, text, index)) this.#cues.push(index);
-    }
+    });
   }
 }
