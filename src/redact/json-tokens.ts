@@ -3,6 +3,8 @@
 export interface JsonTokens {
   /** A start and an end for each bracket, key and value, quotes included. */
   spans: Int32Array;
+  /** How much of `spans` is filled. Cutting it to size would cost more than reading a short text. */
+  length: number;
   /** The offset at which the text stops being one JSON value, or -1. */
   fault: number;
 }
@@ -51,7 +53,7 @@ export function jsonTokensOf(text: string, from = 0): JsonTokens {
     } else if (open.length === 0) break;
     else if (unit === QUOTE && (due === 'key' || due === 'value')) {
       end = closingQuote(text, end) + 1;
-      if (end === 0) return { spans: spans.subarray(0, count), fault: text.length };
+      if (end === 0) return { spans, length: count, fault: text.length };
       due = due === 'key' ? 'colon' : 'comma';
     } else if ((unit === COLON && due === 'colon') || (unit === COMMA && due === 'comma')) {
       due = unit === COLON || isArray ? 'value' : 'key';
@@ -73,5 +75,5 @@ export function jsonTokensOf(text: string, from = 0): JsonTokens {
     index = end;
   }
   const isWhole = index === text.length && open.length === 0 && due === 'comma';
-  return { spans: spans.subarray(0, count), fault: isWhole ? -1 : index };
+  return { spans, length: count, fault: isWhole ? -1 : index };
 }

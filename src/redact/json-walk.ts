@@ -81,7 +81,7 @@ function containerOf(text: string, spans: Int32Array, frames: Frame[], members: 
  */
 export function walkJson(
   text: string,
-  { spans }: JsonTokens,
+  { spans, length }: JsonTokens,
   isMarked: Marks,
   onContainer: (container: Container) => void,
 ): void {
@@ -90,7 +90,7 @@ export function walkJson(
   let count = 0;
   let frame: Frame | undefined;
   let isKeyDue = false;
-  for (let at = 0; at < spans.length; at += 2) {
+  for (let at = 0; at < length; at += 2) {
     const start = spans[at] as number;
     const unit = text.charCodeAt(start);
     const quotes = unit === QUOTE ? 1 : 0;

@@ -19,7 +19,7 @@ const digestOf = (salt: string, text: string): string =>
     .update(salt + text)
     .digest('hex');
 
-// From this length, copying a text into bytes costs less than it saves.
+// From this length, copying a Latin-1 text into bytes costs less than it saves.
 const COPIED_FROM = 512;
 
 // Stored fingerprints depend on the window, the hash and the slot, so none of them may change.
@@ -154,7 +154,7 @@ export class KnownValues {
   find(text: string): Finding[] {
     const findings: Finding[] = [];
     if (this.size === 0) return findings;
-    if (text.length >= COPIED_FROM) {
+    if (text.length >= COPIED_FROM && !/[\u0100-\uffff]/.test(text)) {
       for (const index of this.anchorsIn(unitsOf(text)))
         this.#addFindings(findings, text, index, hashAt(text, index + 1 - WINDOW));
       return findings;
