@@ -14,6 +14,7 @@ import { toJsonText } from '../store/files.js';
 import type { History } from '../store/history.js';
 import { fillTemplate } from '../templates.js';
 import { visible } from '../words.js';
+import { attachmentProblems } from './attachment-copies.js';
 import { attachmentsOf } from './attachments.js';
 import { type BagFile, bagFile, bagOf, entryOf } from './bag.js';
 import type { Carried } from './carried.js';
@@ -66,7 +67,7 @@ export async function assemble(
 ): Promise<Assembled> {
   const { dir, redactor } = engagement;
   const folder = folderOf(occasion);
-  const material = materialOf(engagement, history.runs, reviewFile.review);
+  const material = materialOf(engagement, history, reviewFile.review);
   const { scope, scopeText, copies } = material;
   const attachments = attachmentsOf(dir, reviewFile, folder, redactor);
   const additions = additionsOf(material, attachments.files, carried, occasion);
@@ -91,13 +92,14 @@ export async function assemble(
     },
   );
 
-  // The new captures have just been through the redactor. Everything else is scanned.
+  // The new captures and the runs' attachments have just been through the redactor. Everything else is scanned.
   const reportText = plainTextOf(document);
   const names = bagFile('(file names)', files.map(({ file }) => `${name}/${file}`).join('\n'));
   const problems = [
     ...scanReview(reviewFile, redactor),
     ...(await scanComposed([bagFile(`${report.file} (its text)`, reportText), note, ...records, names], redactor)),
     ...attachments.problems,
+    ...attachmentProblems(copies, additions.evidence, reviewFile),
     ...(await scanCarried(carried.payload, history.deliveries, copies, redactor)),
   ];
   return {

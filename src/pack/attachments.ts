@@ -1,7 +1,9 @@
 import { basename, resolve } from 'node:path';
 import { messageOf, type Problem } from '../errors.js';
 import type { AttachmentEntry } from '../formats/index.js';
-import { type OutsideFile, readOutsideFile } from '../redact/file.js';
+import { safeName } from '../redact/attachments.js';
+import { type OutsideFile, outsideFileOf, readOutsideFile } from '../redact/file.js';
+import { stripImage } from '../redact/images.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { ReviewFile } from '../review/read.js';
 import { type BagFile, bagFile } from './bag.js';
@@ -10,12 +12,6 @@ import { AS_DATA, AS_TEXT, hitsIn } from './scan.js';
 export interface Attachments {
   files: (AttachmentEntry & BagFile)[];
   problems: Problem[];
-}
-
-/** Lower-case ASCII, so that every file system and every tool keeps it. */
-function deliveredName(path: string, position: number): string {
-  const plain = basename(path).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-  return `${position + 1}-${plain.replace(/[^a-z0-9.]+/g, '-').slice(-80)}`.replace(/[.-]+$/, '');
 }
 
 /** An attachment with a problem is left out, of a draft too. */
@@ -38,7 +34,8 @@ export function attachmentsOf(
       report('attachment-unreadable', messageOf(error), 'Correct the path, which is relative to the review.');
       continue;
     }
-    const { text, isText, bytes } = source;
+    const stripped = stripImage(source.bytes)?.bytes;
+    const { text, isText, bytes } = stripped ? { ...outsideFileOf(stripped), isText: false } : source;
     const remedy = isText ? 'Attach a copy made with "evpack redact".' : 'Attach a copy without it.';
     const hits = hitsIn(resolve(dir, file), text, redactor.inspect(text, isText ? AS_TEXT : AS_DATA), remedy);
     attachments.problems.push(...hits);
@@ -51,9 +48,10 @@ export function attachmentsOf(
     } else if (hits.length === 0) {
       attachments.files.push({
         title,
-        ...bagFile(`${folder}/attachments/${deliveredName(file, position)}`, bytes),
+        ...bagFile(`${folder}/attachments/${safeName(String(position + 1), basename(file))}`, bytes),
         scanned: isText,
         reviewed,
+        metadataRemoved: stripped && true,
       });
     }
   }

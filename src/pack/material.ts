@@ -4,8 +4,8 @@ import { redactRecord } from '../redact/records.js';
 import { type Engagement, overreachingRule, redactedScope } from '../scope/read.js';
 import { type Amendment, amendmentsOf } from '../store/amendments.js';
 import { readHalts } from '../store/halts.js';
+import type { History } from '../store/history.js';
 import { ledgerOf, type Standing } from '../store/ledger.js';
-import type { StoredRun } from '../store/runs.js';
 import { copyRuns, type RunCopy } from './run-copies.js';
 
 export interface Material {
@@ -18,10 +18,16 @@ export interface Material {
   amendments: Amendment[];
 }
 
-export function materialOf(engagement: Engagement, runs: StoredRun[], review: Review): Material {
+function deliveredFiles({ deliveries }: History): Map<string, string> {
+  const evidence = deliveries.flatMap(({ index }) => index.evidence);
+  return new Map(evidence.map(({ id, file }) => [id, file.replace(/^data\/runs\/\d+\//, '')]));
+}
+
+export function materialOf(engagement: Engagement, history: History, review: Review): Material {
   const { dir, redactor } = engagement;
+  const { runs } = history;
   // The runs come first, since they may teach the redactor a value that stands elsewhere too.
-  const copies = copyRuns(runs, redactor);
+  const copies = copyRuns(runs, redactor, { reviewed: review.reviewed, delivered: deliveredFiles(history) });
   const { text: scopeText, scope } = redactedScope(engagement) ?? overreachingRule();
   const asDelivered = runs.map((run, position) => ({ ...run, record: copies[position]?.record ?? run.record }));
   return {

@@ -1,8 +1,10 @@
 /** Runs as they are delivered. A rule that was added after a run applies to the copy, and leaves the run as it is. */
 import type { Capture, EvidenceEntry, Result, Run } from '../formats/index.js';
+import { statedReason } from '../judge/stated.js';
 import { concluded } from '../judge/trials.js';
 import { worded } from '../redact/attempts.js';
 import { redactCapture, redactionStatusOf } from '../redact/capture.js';
+import { outsideFileOf } from '../redact/file.js';
 import { redactRecord } from '../redact/records.js';
 import type { Redactor } from '../redact/redactor.js';
 import { redactScopeText } from '../redact/scope-text.js';
@@ -10,14 +12,18 @@ import { type FileHash, toJsonText } from '../store/files.js';
 import { casesById } from '../store/ledger.js';
 import { captureText } from '../store/open-run.js';
 import { captureFile, readSealed, type StoredRun } from '../store/runs.js';
+import { type Afterthoughts, type AttachmentCopy, copyAttachment } from './attachment-copies.js';
 import { type BagFile, bagFile, entryOf } from './bag.js';
 
 export interface RunCopy {
   record: Run;
+  /** The captures, then the attachments. */
   evidence: (EvidenceEntry & BagFile)[];
   /** run.json, scope.yaml and seal.json. */
   records: BagFile[];
   removals: { id: string; redactions: Capture['redactions'] }[];
+  /** The attachments that hold a secret and cannot be redacted, each with the rule that found it. */
+  secrets: Map<string, string>;
   capture(id: string): Capture;
 }
 
@@ -27,12 +33,16 @@ class RunCopier {
   readonly #sealed: Map<string, FileHash>;
   readonly #changed = new Map<string, Capture>();
   readonly #removals = new Map<string, Capture['redactions']>();
+  #attachments: AttachmentCopy[] = [];
 
   constructor(run: StoredRun, redactor: Redactor) {
     this.#run = run;
     this.#redactor = redactor;
     this.#sealed = new Map(run.seal.files.map((entry) => [entry.file, entry]));
-    for (const file of this.#sealed.keys()) redactor.continueAfter(this.#read(file).toString());
+    for (const file of this.#sealed.keys()) {
+      const bytes = this.#read(file);
+      redactor.continueAfter(file.startsWith('attachments/') ? outsideFileOf(bytes).text : bytes.toString());
+    }
   }
 
   readonly capture = (id: string): Capture =>
@@ -47,17 +57,30 @@ class RunCopier {
     }
   }
 
+  redactAttachments(afterthoughts: Afterthoughts): void {
+    this.#attachments = (this.#run.record.attachments ?? []).map((sealed) =>
+      copyAttachment(sealed, this.#read(sealed.file), this.#redactor, afterthoughts),
+    );
+  }
+
   copy(): RunCopy {
     const { record: original, seal, sealHash } = this.#run;
     const captures = original.captures.map((entry) => {
       const changed = this.#changed.get(entry.id);
       return changed ? { ...entry, operation: changed.operation, redaction: redactionStatusOf(changed) } : entry;
     });
-    const record = redactRecord(
+    const redacted = redactRecord(
       { ...original, results: original.results.map((result) => this.#reworded(result)), captures },
       this.#redactor,
     );
-    const evidence = record.captures.map((entry) => {
+    // A review that came after the run goes into the index only, so that it leaves the run as it was sealed.
+    const attachments = redacted.attachments?.map((sealed, position) => ({
+      ...sealed,
+      ...this.#attachments[position]?.entry,
+      reviewed: sealed.reviewed,
+    }));
+    const record: Run = { ...redacted, attachments };
+    const evidence: RunCopy['evidence'] = record.captures.map((entry) => {
       const changed = this.#changed.get(entry.id);
       return {
         ...entry,
@@ -65,6 +88,7 @@ class RunCopier {
         redactedAfterRun: changed && true,
       };
     });
+    evidence.push(...this.#attachments.map((each) => this.#asEvidence(each)));
     const records = [
       this.#file('run.json', toJsonText(record) === toJsonText(original) ? undefined : toJsonText(record)),
       this.#file('scope.yaml', redactScopeText(this.#read('scope.yaml').toString(), this.#redactor)),
@@ -84,6 +108,7 @@ class RunCopier {
       evidence,
       records: [...records, this.#file('seal.json', sealText)],
       removals,
+      secrets: new Map(this.#attachments.flatMap(({ entry, secret }) => (secret ? [[entry.id, secret]] : []))),
       capture: this.capture,
     };
   }
@@ -96,9 +121,30 @@ class RunCopier {
     return readSealed(this.#run.folder, this.#sealed.get(file) ?? { file, sha256: '' });
   }
 
-  #file(file: string, content: Buffer | string | undefined): BagFile {
+  #file(file: string, content: Uint8Array | string | undefined): BagFile {
     if (content !== undefined) return bagFile(this.#prefix + file, content);
     return { ...(this.#sealed.get(file) as FileHash), file: this.#prefix + file, load: () => this.#read(file) };
+  }
+
+  #asEvidence({ entry, content }: AttachmentCopy): EvidenceEntry & BagFile {
+    const { name, file, scanned: _scanned, ...rest } = entry;
+    const sealed = this.#run.record.attachments?.find(({ id }) => id === entry.id)?.file ?? file;
+    return {
+      ...rest,
+      role: 'attachment',
+      operation: name,
+      ...this.#file(sealed, content),
+      file: this.#prefix + file,
+      redactedAfterRun: content && true,
+    };
+  }
+
+  /** A long note is cut in the reason, perhaps in the middle of what has now been removed. */
+  #restated(result: Result): Result {
+    const note = this.#redactor.text(result.statement?.observed ?? '');
+    if (!result.statement || note === result.statement.observed) return result;
+    const attempts = result.attempts.map((attempt) => ({ ...attempt, reason: statedReason(note) }));
+    return { ...result, reason: concluded(attempts, result.trials).reason, attempts };
   }
 
   /** A result quotes its captures, perhaps cut in the middle of what has now been removed. */
@@ -106,7 +152,8 @@ class RunCopier {
     const isTouched = result.attempts.some(({ opening, evidence }) =>
       [...opening, ...evidence].some((id) => this.#changed.has(id)),
     );
-    if (!isTouched || result.obtained === 'stated') return result;
+    if (result.obtained === 'stated') return this.#restated(result);
+    if (!isTouched) return result;
     const scope = this.#run.scope();
     const definition = casesById(scope).get(result.case);
     const path = scope.paths.find(({ id }) => id === result.path);
@@ -117,11 +164,14 @@ class RunCopier {
 }
 
 /** Reads every file of every run, so a damaged one shows here. */
-export function copyRuns(runs: StoredRun[], redactor: Redactor): RunCopy[] {
+export function copyRuns(runs: StoredRun[], redactor: Redactor, afterthoughts: Afterthoughts = {}): RunCopy[] {
   const copiers = runs.map((run) => new RunCopier(run, redactor));
   for (let knowledge = -1; knowledge !== redactor.knowledge; ) {
     knowledge = redactor.knowledge;
-    for (const copier of copiers) copier.redactCaptures();
+    for (const copier of copiers) {
+      copier.redactCaptures();
+      copier.redactAttachments(afterthoughts);
+    }
   }
   return copiers.map((copier) => copier.copy());
 }

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import type { Problem } from '../errors.js';
 import type { EvidenceEntry } from '../formats/index.js';
 import { textsIn } from '../json/exact.js';
-import { outsideFileOf } from '../redact/file.js';
+import { searchBinary } from '../redact/attachments.js';
+import { type OutsideFile, outsideFileOf } from '../redact/file.js';
 import { type Finding, matchesOf } from '../redact/finding.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { ReviewFile } from '../review/read.js';
@@ -81,6 +82,12 @@ function overtaken(deliveries: StoredDelivery[], copies: RunCopy[]): Set<string>
   return new Set(late(copies.flatMap(({ evidence }) => evidence)).filter((file) => !already.has(file)));
 }
 
+function inAttachment(file: string, { text, isText, bytes }: OutsideFile, redactor: Redactor): Finding[] {
+  if (isText) return redactor.inspect(`${file}\n${text}`, AS_DATA);
+  const found = searchBinary(bytes, redactor);
+  return 'rule' in found ? [found] : redactor.inspect(file, AS_DATA);
+}
+
 /** What an earlier delivery holds cannot be changed, only withdrawn. */
 export async function scanCarried(
   files: BagFile[],
@@ -92,10 +99,10 @@ export async function scanCarried(
   const stale = overtaken(deliveries, copies);
   for (const { file, load } of files) {
     const report = deliveries.find(({ index }) => file === `data/deliveries/${index.delivery}/report.pdf`);
-    const { text } = outsideFileOf(report ? readStored(join(report.folder, REPORT_TEXT)) : await load());
+    const content = outsideFileOf(report ? readStored(join(report.folder, REPORT_TEXT)) : await load());
     const [hit] = file.includes('/attachments/')
-      ? redactor.inspect(`${file}\n${text}`, AS_DATA)
-      : inOwnText(text, redactor);
+      ? inAttachment(file, content, redactor)
+      : inOwnText(content.text, redactor);
     if (!hit && !stale.has(file)) continue;
     problems.push({
       code: 'secret-delivered',
