@@ -74,10 +74,11 @@ export function printRun(
   else say(`Next: write the review, then ${commandLine('pack', shownPath(dir), '--draft')}`);
 }
 
-function printFiles({ draft, delivery, counts, pdf, zip, sha256 }: PackReport): void {
+function printFiles({ draft, delivery, counts, pdf, html, zip, sha256 }: PackReport): void {
   say(
     `${draft ? 'Draft of delivery' : 'Delivery'} ${delivery}: ${tally(counts)}.`,
     `  Report    ${shownPath(pdf)}`,
+    `            ${shownPath(html)}`,
     `  Evidence  ${shownPath(zip)}`,
     `  SHA-256   ${sha256}`,
   );

@@ -9,6 +9,7 @@ import { CHECKS, fits, requirementOf } from '../judge/checks/index.js';
 import { operationText } from '../protocol/operations.js';
 import { REVISIONS } from '../protocol/revisions.js';
 import { Redactor } from '../redact/redactor.js';
+import { firmFolders } from '../scope/firm.js';
 import { isHousekeeping } from '../scope/permissions.js';
 import { intentOfStep } from '../scope/preview.js';
 import { parseScope } from '../scope/read.js';
@@ -99,29 +100,34 @@ export async function init(dir: string, options: InitOptions = {}): Promise<Init
   };
   const name = basename(folder).normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
   const from = dayOf(new Date());
-  const text = fillTemplate('init/scope.yaml', {
-    id: JSON.stringify(
-      name
-        .replace(/[^a-z0-9]+/g, '-')
-        .slice(0, 64)
-        .replace(/^-|-$/g, '') || 'engagement',
-    ),
-    from,
-    until: addDays(from, 60),
-    pathId: path.id,
-    transport: path.transport,
-    protocol: path.protocol,
-    address:
-      path.url === undefined
-        ? `command: [${path.command?.map((word) => JSON.stringify(word)).join(', ')}]`
-        : `url: ${JSON.stringify(path.url)}`,
-    isStdio: path.transport === 'stdio',
-    isDrafted: given !== undefined,
-    ...(given ? draftOf(given) : { operations: ['tools/list'], caseLimit: '20' }),
-  });
+  const firm = firmFolders(process.env);
+  const text = fillTemplate(
+    'init/scope.yaml',
+    {
+      id: JSON.stringify(
+        name
+          .replace(/[^a-z0-9]+/g, '-')
+          .slice(0, 64)
+          .replace(/^-|-$/g, '') || 'engagement',
+      ),
+      from,
+      until: addDays(from, 60),
+      pathId: path.id,
+      transport: path.transport,
+      protocol: path.protocol,
+      address:
+        path.url === undefined
+          ? `command: [${path.command?.map((word) => JSON.stringify(word)).join(', ')}]`
+          : `url: ${JSON.stringify(path.url)}`,
+      isStdio: path.transport === 'stdio',
+      isDrafted: given !== undefined,
+      ...(given ? draftOf(given) : { operations: ['tools/list'], caseLimit: '20' }),
+    },
+    firm,
+  );
   // What was typed is checked before it is written, since it may hold a credential.
   const file = join(dir, 'scope.yaml');
   const { value } = parseScope(`the new ${file}`, text, (scope) => [...secretRules(scope, new Redactor())]);
-  writeEngagement(dir, text, fillTemplate('init/review.yaml', {}));
+  writeEngagement(dir, text, fillTemplate('init/review.yaml', {}, firm));
   return { dir: folder, scope: resolve(file), cases: value.cases.length };
 }

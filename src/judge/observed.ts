@@ -92,8 +92,12 @@ function ofSteps(definition: Case, setup: Setup, captures: RawCapture[]): Observ
       .filter((call) => fits(own.probe, call))
       .map((call) => taken.flatMap((each) => (each === own ? asStep(call, own.step) : each.captures))),
   );
-  const others = repeats.map((each) => judge(definition, setup, { ...evidence, captures: each }));
-  return { verdict: worstOf(missing ?? judge(definition, setup, evidence), others), steps: evidence.captures };
+  const judgedOn = (steps: Call): Verdict => {
+    const verdict = judge(definition, setup, { ...evidence, captures: steps });
+    const ids = steps.slice(-5).map(({ id }) => id);
+    return ids.length ? { ...verdict, reason: `Judged on ${listed(ids)}. ${verdict.reason}`.trim() } : verdict;
+  };
+  return { verdict: worstOf(missing ?? judgedOn(evidence.captures), repeats.map(judgedOn)), steps: evidence.captures };
 }
 
 /** An exit code never passes or fails a case. But a good reply that the client could not use is no success. */

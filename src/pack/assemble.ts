@@ -4,10 +4,7 @@ import { assetPath } from '../assets.js';
 import { dayOf } from '../calendar.js';
 import type { Problem } from '../errors.js';
 import type { EvidenceIndex, Scope } from '../formats/index.js';
-import { composeReport } from '../report/compose.js';
-import { readLook } from '../report/look.js';
-import { type Document, plainTextOf } from '../report/model.js';
-import { renderPdf } from '../report/pdf/render.js';
+import { notClaimedNote } from '../report/not-claimed.js';
 import type { ReviewFile } from '../review/read.js';
 import type { Engagement } from '../scope/read.js';
 import { toJsonText } from '../store/files.js';
@@ -19,7 +16,9 @@ import { attachmentsOf } from './attachments.js';
 import { type BagFile, bagFile, bagOf, entryOf } from './bag.js';
 import type { Carried } from './carried.js';
 import { additionsOf, folderOf, indexOf, type Occasion } from './evidence-index.js';
-import { type Material, materialOf } from './material.js';
+import { indexCsv } from './index-csv.js';
+import { materialOf } from './material.js';
+import { drawReports } from './reports.js';
 import type { RunCopy } from './run-copies.js';
 import { scanCarried, scanComposed, scanReview } from './scan.js';
 
@@ -28,34 +27,23 @@ export interface Assembled {
   index: EvidenceIndex;
   files: BagFile[];
   pdf: Uint8Array;
+  html: Uint8Array;
   reportText: string;
   scopeText: string;
   removals: RunCopy['removals'];
   problems: Problem[];
 }
 
-function reportOf(
-  { copies, ...material }: Material,
+function readingNote(
+  name: string,
+  { title, customer, consultant }: Scope,
   index: EvidenceIndex,
-  { deliveries }: History,
-  engagement: Engagement,
-): Document {
-  const available = new Set(index.evidence.flatMap(({ id, role }) => (role === 'attachment' ? [] : id)));
-  return composeReport({
-    ...material,
-    ...readLook(engagement),
-    index,
-    runs: copies.map(({ record }) => record),
-    earlier: deliveries.map((delivery) => delivery.index),
-    capture: (id) => (available.has(id) ? copies[Number(id.split('-')[1]) - 1]?.capture(id) : undefined),
-  });
-}
-
-function readingNote(name: string, { title, customer, consultant }: Scope, index: EvidenceIndex): BagFile {
+  folders: string[],
+): BagFile {
   const { delivery, deliveredAt, draft, simulated, tool } = index;
   const names = { title: visible(title), customer: visible(customer), consultant: visible(consultant) };
   const values = { ...names, name, delivery, deliveredAt, draft, simulated, tool, hasHistory: Number(delivery) > 1 };
-  return bagFile('README.txt', fillTemplate('reading-note.txt', values));
+  return bagFile('README.txt', fillTemplate('reading-note.txt', values, folders) + notClaimedNote(index));
 }
 
 export async function assemble(
@@ -72,16 +60,17 @@ export async function assemble(
   const attachments = attachmentsOf(dir, reviewFile, folder, redactor);
   const additions = additionsOf(material, attachments.files, carried, occasion);
   const index = indexOf(material, additions, { ...history, carried }, occasion, redactor);
-  const document = reportOf(material, index, history, engagement);
-  const pdf = await renderPdf(document);
-  const report = bagFile(`${folder}/report.pdf`, pdf);
-  index.records.push(entryOf(report));
+  const { pdf, html, text: reportText } = await drawReports(engagement, history, material, index, attachments);
+  const views = [bagFile(`${folder}/report.pdf`, pdf), bagFile(`${folder}/report.html`, html)];
+  index.records.push(...views.map(entryOf));
+  const table = bagFile(`${folder}/index.csv`, indexCsv(index));
+  index.records.push(entryOf(table));
 
   const name = `${scope.id}-${occasion.draft ? 'draft' : occasion.delivery}`;
-  const note = readingNote(name, scope, index);
+  const note = readingNote(name, scope, index, engagement.folders);
   const records = [...additions.records, bagFile(`${folder}/index.json`, toJsonText(index))];
   const files = bagOf(
-    [...carried.payload, ...additions.evidence, ...additions.attachments, ...records, report],
+    [...carried.payload, ...additions.evidence, ...additions.attachments, ...records, ...views, table],
     [note, bagFile('verify.html', readFileSync(assetPath('dist/verify.html'))), ...carried.history],
     {
       'Source-Organization': scope.consultant,
@@ -93,11 +82,13 @@ export async function assemble(
   );
 
   // The new captures and the runs' attachments have just been through the redactor. Everything else is scanned.
-  const reportText = plainTextOf(document);
   const names = bagFile('(file names)', files.map(({ file }) => `${name}/${file}`).join('\n'));
   const problems = [
     ...scanReview(reviewFile, redactor),
-    ...(await scanComposed([bagFile(`${report.file} (its text)`, reportText), note, ...records, names], redactor)),
+    ...(await scanComposed(
+      [bagFile(`${folder}/report.pdf (its text)`, reportText), note, ...records, names],
+      redactor,
+    )),
     ...attachments.problems,
     ...attachmentProblems(copies, additions.evidence, reviewFile),
     ...(await scanCarried(carried.payload, history.deliveries, copies, redactor)),
@@ -107,6 +98,7 @@ export async function assemble(
     index,
     files,
     pdf,
+    html,
     reportText,
     scopeText,
     removals: copies.flatMap(({ removals }) => removals),

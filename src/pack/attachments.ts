@@ -11,6 +11,8 @@ import { AS_DATA, AS_TEXT, hitsIn } from './scan.js';
 
 export interface Attachments {
   files: (AttachmentEntry & BagFile)[];
+  /** The same files, by the full path that they were read from. */
+  sources: Map<string, BagFile>;
   problems: Problem[];
 }
 
@@ -21,7 +23,7 @@ export function attachmentsOf(
   folder: string,
   redactor: Redactor,
 ): Attachments {
-  const attachments: Attachments = { files: [], problems: [] };
+  const attachments: Attachments = { files: [], sources: new Map(), problems: [] };
   for (const [position, { file, title, reviewed }] of (review.attachments ?? []).entries()) {
     // The scan of the review reports a secret in these, and no message here may repeat it.
     if ([file, title, reviewed ?? ''].some((text) => redactor.inspect(text, AS_TEXT).length > 0)) continue;
@@ -46,9 +48,11 @@ export function attachmentsOf(
         'Look it over, and say who did so and when in "reviewed".',
       );
     } else if (hits.length === 0) {
+      const delivered = bagFile(`${folder}/attachments/${safeName(String(position + 1), basename(file))}`, bytes);
+      attachments.sources.set(resolve(dir, file), delivered);
       attachments.files.push({
         title,
-        ...bagFile(`${folder}/attachments/${safeName(String(position + 1), basename(file))}`, bytes),
+        ...delivered,
         scanned: isText,
         reviewed,
         metadataRemoved: stripped && true,

@@ -8,7 +8,7 @@ import { damaged, hashOf, readStored } from '../store/files.js';
 import { historyOf, MANIFEST, type PackEntry, TAG_MANIFEST } from '../verify/core/source.js';
 import { hashFile, type OpenPack, openPack } from '../verify/sources.js';
 import { suggest } from '../yaml/violations.js';
-import type { BagFile } from './bag.js';
+import { type BagFile, entryOf } from './bag.js';
 
 export interface Carried {
   payload: BagFile[];
@@ -39,8 +39,25 @@ async function filesOf(pack: OpenPack): Promise<BagFile[]> {
   return files;
 }
 
+/** The delivered files that hold a copy of this one. */
+function viewsOf(file: string, deliveries: StoredDelivery[]): string[] {
+  return deliveries.flatMap(({ index }) => {
+    const folder = `data/deliveries/${index.delivery}/`;
+    const isShown = [...index.evidence, ...index.attachments].some((entry) => entry.file === file);
+    const views = [
+      (isShown || file === `${folder}report.pdf`) && 'report.html',
+      isShown &&
+        [...index.evidence, ...index.attachments].some((entry) => entry.file === file && entry.metadataRemoved) &&
+        'report.pdf',
+      file === `${folder}index.json` && 'index.csv',
+    ];
+    return views.flatMap((view) => (view ? folder + view : []));
+  });
+}
+
 export async function carry(
   last: { stored: StoredDelivery; pack: OpenPack } | undefined,
+  deliveries: StoredDelivery[],
   { review, locate }: ReviewFile,
   delivery: string,
 ): Promise<Carried> {
@@ -52,13 +69,17 @@ export async function carry(
   }
   const payload = new Map(files.filter(({ file }) => file.startsWith('data/')).map((each) => [each.file, each]));
   const withdrawn = [...(index?.withdrawn ?? [])];
+  const withdraw = (file: string, reason: string): void => {
+    const delivered = payload.get(file);
+    const id = index?.evidence.find((entry) => entry.file === file)?.id;
+    if (delivered) withdrawn.push({ ...entryOf(delivered), id, reason, delivery });
+    payload.delete(file);
+  };
   const problems: Problem[] = [];
   for (const [position, { file, reason }] of (review.withdrawn ?? []).entries()) {
-    const delivered = payload.get(file);
-    if (delivered) {
-      const id = index?.evidence.find((entry) => entry.file === file)?.id;
-      withdrawn.push({ file, size: delivered.size, sha256: delivered.sha256, id, reason, delivery });
-      payload.delete(file);
+    if (payload.has(file)) {
+      withdraw(file, reason);
+      for (const view of viewsOf(file, deliveries)) withdraw(view, 'It holds a copy of a file that is withdrawn.');
     } else if (!withdrawn.some((each) => each.file === file)) {
       const remedy = suggest(file, [...payload.keys()], 'Give its path as the manifest has it.');
       problems.push(

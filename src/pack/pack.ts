@@ -1,8 +1,9 @@
 import { renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { EvpackError, type Problem } from '../errors.js';
+import { EvpackError, messageOf, type Problem } from '../errors.js';
 import type { Receipt, Status } from '../formats/index.js';
-import { type ReviewFile, readReview } from '../review/read.js';
+import { danglingMentions, wordingWarnings } from '../review/prose.js';
+import { openReview, type ReviewFile, referenceProblems } from '../review/read.js';
 import { readinessProblems } from '../review/readiness.js';
 import { alterations } from '../run/retest-terms.js';
 import { type Engagement, openEngagement } from '../scope/read.js';
@@ -13,6 +14,7 @@ import { hashOf, makePrivateFolder, toJsonText, writePrivate } from '../store/fi
 import { recallFingerprints } from '../store/fingerprints.js';
 import { deliveredScope, type History, withHistory } from '../store/history.js';
 import { countsOf, ledgerOf, type Standing } from '../store/ledger.js';
+import { damageIn } from '../store/runs.js';
 import { hashFile } from '../verify/sources.js';
 import { counted, listed, serial, visible } from '../words.js';
 import { type Assembled, assemble } from './assemble.js';
@@ -33,6 +35,7 @@ export interface PackReport {
   draft: boolean;
   /** Absolute paths. */
   pdf: string;
+  html: string;
   zip: string;
   /** Of the ZIP. */
   sha256: string;
@@ -49,7 +52,7 @@ export interface PackReport {
 function warningsFor(
   engagement: Engagement,
   { runs, deliveries, recovered }: History,
-  { review }: ReviewFile,
+  reviewFile: ReviewFile,
   ledger: Standing[],
 ): string[] {
   const stale = [
@@ -60,7 +63,7 @@ function warningsFor(
   const last = deliveries.at(-1)?.index;
   const warnings = [
     recovered && `Run ${recovered} had been cut short, and is now sealed as interrupted.`,
-    !review.decision && 'The review has no decision, and the report says so.',
+    !reviewFile.review.decision && 'The review has no decision, and the report says so.',
     stale.length > 0 &&
       `The definition, path or identity of ${listed(stale)} changed after the last run, and the report says so.`,
     last?.runs.length === runs.length && `No run has been made since delivery ${last.delivery}.`,
@@ -68,6 +71,7 @@ function warningsFor(
       (missing) => `${missing} The pack could be scanned for its value only if a run fingerprinted it.`,
     ),
     ...scopeWarnings(engagement.scope),
+    ...wordingWarnings(reviewFile, engagement.scope.title),
   ];
   return warnings.filter((warning) => typeof warning === 'string');
 }
@@ -88,7 +92,7 @@ function removalSummary({ removals }: Assembled): { totals: PackReport['redactio
 
 /** The folder appears whole, by one rename, or not at all. */
 async function publish(folder: string, assembled: Assembled, extras: Record<string, string>): Promise<Receipt> {
-  const { name, index, files, pdf } = assembled;
+  const { name, index, files, pdf, html } = assembled;
   const part = `${folder}.part`;
   rmSync(part, { recursive: true, force: true });
   try {
@@ -104,6 +108,7 @@ async function publish(folder: string, assembled: Assembled, extras: Record<stri
     };
     const contents = {
       [receipt.pdf.file]: pdf,
+      [`${name}.html`]: html,
       'index.json': toJsonText(index),
       'receipt.json': toJsonText(receipt),
       ...extras,
@@ -117,40 +122,53 @@ async function publish(folder: string, assembled: Assembled, extras: Record<stri
   }
 }
 
+/** Those that show before anything is assembled. */
+function problemsBefore(
+  engagement: Engagement,
+  { runs, deliveries }: History,
+  reviewFile: ReviewFile,
+  ledger: Standing[],
+): Problem[] {
+  const { dir, scope } = engagement;
+  const last = deliveries.at(-1);
+  return [
+    ...(runs.length
+      ? []
+      : [{ code: 'nothing-run', message: 'Nothing has been run.', remedy: 'Use "evpack run" first.' }]),
+    ...referenceProblems(reviewFile, engagement, ledger),
+    ...danglingMentions(dir, reviewFile, runs),
+    ...readinessProblems(reviewFile, runs.length ? ledger : [], last?.index),
+    ...(last ? alterations(deliveredScope(last), scope) : []),
+    ...missingSecrets(engagement, true).map((message) => ({
+      code: 'secret-missing',
+      message,
+      remedy: 'Supply it: a rule of the scope redacts its value.',
+    })),
+    ...placeholdersIn(scope).map((key) => ({
+      code: 'placeholder',
+      message: `The scope still says TODO in ${key}.`,
+      remedy: 'Fill it in.',
+    })),
+  ].map((problem) => ({ ...problem, message: engagement.redactor.text(problem.message) }));
+}
+
 async function packNext(engagement: Engagement, history: History, draft: boolean): Promise<PackReport> {
   const { dir, scope } = engagement;
   const ledger = ledgerOf(scope, history.runs);
   recallFingerprints(dir, history.runs, engagement.redactor);
-  const reviewFile = readReview(engagement, ledger);
+  const reviewFile = openReview(dir);
   const stored = history.deliveries.at(-1);
   const delivery = serial(history.deliveries.length + 1);
   const last = stored && { stored, pack: await openDelivered(stored) };
   try {
-    const carried = await carry(last, reviewFile, delivery);
-    const assembled = await assemble(engagement, history, reviewFile, carried, {
-      delivery,
-      deliveredAt: new Date().toISOString(),
-      draft,
+    const carried = await carry(last, history.deliveries, reviewFile, delivery);
+    const problems = [...problemsBefore(engagement, history, reviewFile, ledger), ...carried.problems];
+    const occasion = { delivery, deliveredAt: new Date().toISOString(), draft };
+    const assembled = await assemble(engagement, history, reviewFile, carried, occasion).catch((error: unknown) => {
+      const damage = error instanceof EvpackError && error.code === 'damaged-record' ? damageIn(history.runs) : [];
+      throw damage.length ? new EvpackError('damaged-record', messageOf(error), [...damage, ...problems]) : error;
     });
-    const problems: Problem[] = [
-      ...(history.runs.length
-        ? []
-        : [{ code: 'nothing-run', message: 'Nothing has been run.', remedy: 'Use "evpack run" first.' }]),
-      ...readinessProblems(reviewFile, history.runs.length ? ledger : [], stored?.index),
-      ...(stored ? alterations(deliveredScope(stored), scope) : []),
-      ...missingSecrets(engagement, true).map((message) => ({
-        code: 'secret-missing',
-        message,
-        remedy: 'Supply it: a rule of the scope redacts its value.',
-      })),
-      ...placeholdersIn(scope).map((key) => ({
-        code: 'placeholder',
-        message: `The scope still says TODO in ${key}.`,
-        remedy: 'Fill it in.',
-      })),
-      ...carried.problems,
-      ...assembled.problems,
-    ];
+    problems.push(...assembled.problems);
     if (problems.length && !draft) {
       throw new EvpackError(
         'not-deliverable',
@@ -168,6 +186,7 @@ async function packNext(engagement: Engagement, history: History, draft: boolean
       delivery,
       draft,
       pdf: join(folder, pdf.file),
+      html: join(folder, `${assembled.name}.html`),
       zip: join(folder, zip.file),
       sha256: zip.sha256,
       counts: countsOf(assembled.index.results),

@@ -21,6 +21,7 @@ export const AS_TEXT = { positions: true };
 /** In a binary file or in our own records, a name beside a value means nothing, and JSON paths are not about them. */
 export const AS_DATA = { positions: false, paths: [] };
 
+const VIEW = /^data\/deliveries\/\d+\/(report\.html|index\.csv)$/;
 const GENERATED = /\b[0-9a-f]{32,64}\b|\be-\d+-\d+\b/gi;
 
 /** A consultant's pattern may also fit our own hashes, sizes and dates. Where it matters, it has met the source already. */
@@ -97,7 +98,8 @@ export async function scanCarried(
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
   const stale = overtaken(deliveries, copies);
-  for (const { file, load } of files) {
+  // Views are withdrawn together with what they show.
+  for (const { file, load } of files.filter((each) => !VIEW.test(each.file))) {
     const report = deliveries.find(({ index }) => file === `data/deliveries/${index.delivery}/report.pdf`);
     const content = outsideFileOf(report ? readStored(join(report.folder, REPORT_TEXT)) : await load());
     const [hit] = file.includes('/attachments/')

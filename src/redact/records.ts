@@ -13,7 +13,7 @@ export const FIXED = words(
   'id run halt kind cause at engagement previousSeal state startedAt endedAt case status reasonCode obtained ' +
     'opening role redaction transport protocol revision environment category source paths identity after ' +
     'check token outcome in covers from until accessed regression effect grant preset adoptedBy extensions ' +
-    'onForeignCredential clientAuthentication cases priority origin channel paper colour level',
+    'onForeignCredential clientAuthentication cases priority channel paper colour level',
 );
 
 function redactValue(value: unknown, key: string, redactor: Redactor): unknown {

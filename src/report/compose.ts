@@ -1,14 +1,18 @@
 import { dayOf } from '../calendar.js';
 import { listed } from '../words.js';
+import { withCrossLinks } from './cross-links.js';
 import type { ReportFacts } from './facts.js';
-import { wording } from './markdown.js';
-import { type Block, type Document, facts, muted } from './model.js';
+import { baselineOf } from './finding-states.js';
+import { type Block, bold, type Document, facts, heading, muted, paragraph } from './model.js';
+import { SIMULATION } from './not-claimed.js';
+import { areaBlocks } from './sections/areas.js';
 import { casesSection } from './sections/cases.js';
 import { conditionsSection } from './sections/conditions.js';
 import { indexSection, limitationsSection } from './sections/evidence.js';
 import { findingsSection } from './sections/findings.js';
 import { outcomesSection } from './sections/outcomes.js';
-import { baselineOf, retestSection } from './sections/retest.js';
+import { requirementsBlocks } from './sections/requirements.js';
+import { retestSection } from './sections/retest.js';
 import { scopeSection } from './sections/scope.js';
 import { summarySection } from './sections/summary.js';
 
@@ -43,17 +47,24 @@ export function composeReport(report: ReportFacts): Document {
         ],
         ['Date', dayOf(index.deliveredAt)],
       ]),
-      ...(index.simulated ? wording('simulation') : []),
+      ...(index.simulated ? [paragraph(bold(SIMULATION))] : []),
     ],
-    body: [
-      ...summarySection(report),
-      ...onNewPage([...retestSection(report), ...scopeSection(report)]),
-      ...conditionsSection(report),
-      ...outcomesSection(report),
-      ...findingsSection(report),
-      ...casesSection(report),
-      ...indexSection(report),
-      ...limitationsSection(report),
-    ],
+    body: withCrossLinks(
+      [
+        ...summarySection(report),
+        ...onNewPage([heading(2, 'Contents'), { kind: 'contents' }]),
+        ...retestSection(report),
+        ...scopeSection(report),
+        ...conditionsSection(report),
+        ...outcomesSection(report),
+        ...requirementsBlocks(report),
+        ...areaBlocks(report),
+        ...onNewPage(findingsSection(report)),
+        ...casesSection(report),
+        ...indexSection(report),
+        ...limitationsSection(report),
+      ],
+      report,
+    ),
   };
 }

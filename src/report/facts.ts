@@ -1,4 +1,4 @@
-import type { Capture, EvidenceIndex, Halt, Review, Run, Scope, Status } from '../formats/index.js';
+import type { Capture, EvidenceIndex, Finding, Halt, Result, Review, Run, Scope, Status } from '../formats/index.js';
 import type { Amendment } from '../store/amendments.js';
 import type { Standing } from '../store/ledger.js';
 import { joined, type Look, muted, type Span } from './model.js';
@@ -9,6 +9,8 @@ export interface ReportFacts {
   look: Look;
   /** The firm's address and contact details. */
   details?: string;
+  /** Where templates are looked for before the built-in ones. */
+  folders: string[];
   review: Review;
   runs: Run[];
   ledger: Standing[];
@@ -19,6 +21,8 @@ export interface ReportFacts {
   earlier: EvidenceIndex[];
   /** Undefined if it was withdrawn. */
   capture(id: string): Capture | undefined;
+  /** A delivered image, by its evidence ID or by its path in the review's attachments. */
+  image(reference: string): Uint8Array | undefined;
 }
 
 export const anchors = {
@@ -41,15 +45,38 @@ export function timeOf(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 19)}`;
 }
 
-/** The standings of each case, in the ledger's order. */
-export function byCase(ledger: Standing[]): [Standing, ...Standing[]][] {
-  const groups = new Map<string, [Standing, ...Standing[]]>();
-  for (const standing of ledger) {
-    const group = groups.get(standing.definition.id);
-    if (group) group.push(standing);
-    else groups.set(standing.definition.id, [standing]);
+/** In the order of first appearance. */
+export function grouped<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyOf(item));
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
   return [...groups.values()];
+}
+
+/** The standings of each case, in the ledger's order. */
+export function byCase(ledger: Standing[]): [Standing, ...Standing[]][] {
+  return grouped(ledger, ({ definition }) => definition.id);
+}
+
+const PRIORITIES = ['critical', 'high', 'medium', 'low', 'note', undefined];
+
+export function byPriority(findings: Finding[] = []): Finding[] {
+  return findings.toSorted((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
+}
+
+/** The exchange that a result turns on. A passive check has none: it rests on other cases' traffic. */
+export function decisiveCapture({ case: id, attempts, status }: Result, report: ReportFacts): Capture | undefined {
+  const attempt = attempts.findLast((each) => each.status === status) ?? attempts.at(-1);
+  const { evidence = [], reason = '' } = attempt ?? {};
+  // A client's traffic holds much else, so the verdict names the exchange.
+  const named = evidence.filter((each) => reason.includes(each));
+  for (const each of (named.length ? named : evidence).toReversed().slice(0, 30)) {
+    const capture = report.capture(each);
+    if (capture?.role === 'case') return capture.case === id ? capture : undefined;
+  }
+  return undefined;
 }
 
 export function varies({ results }: Standing, { earlier }: ReportFacts): boolean {
@@ -76,3 +103,7 @@ export function evidenceLinks(ids: string[]): Span[] {
 }
 
 export const NOT_ENFORCED = muted(' (recorded, not enforced)');
+
+export function statusesOf(standings: Standing[]): Status[] {
+  return [...new Set(standings.map(({ leading }) => leading.status))];
+}

@@ -26,15 +26,34 @@ export function parseReview({ file, text }: WrittenFile, rules?: (review: Review
   return parseWritten(file, text, { schema: reviewSchema, validator: isReview }, rules);
 }
 
-export function readReview({ dir, redactor }: Engagement, ledger: Standing[]): ReviewFile {
+function referenceMistakes({ findings = [] }: Review, { redactor }: Engagement, ledger: Standing[]): Mistake[] {
   const cases = [...new Set(ledger.map(({ definition }) => definition.id))];
-  const rules = ({ findings = [] }: Review): Mistake[] => [
+  const mistakes = [
     ...duplicateIds(findings, 'findings'),
     ...findings.flatMap((finding, index) => [...dangling(['findings', index, 'cases'], finding.cases, cases, 'case')]),
   ];
   // These messages quote IDs, and a secret can be pasted anywhere.
-  const { value, locate } = parseReview(reviewText(dir), (review) =>
-    rules(review).map((each) => ({ ...each, message: redactor.text(each.message) })),
+  return mistakes.map((each) => ({ ...each, message: redactor.text(each.message) }));
+}
+
+/** Throws if an ID is used twice or refers to nothing. */
+export function readReview(engagement: Engagement, ledger: Standing[]): ReviewFile {
+  const { value, locate } = parseReview(reviewText(engagement.dir), (review) =>
+    referenceMistakes(review, engagement, ledger),
   );
   return { review: value, locate };
+}
+
+/** Leaves the IDs to `referenceProblems`, so that they can be listed with every other problem. */
+export function openReview(dir: string): ReviewFile {
+  const { value, locate } = parseReview(reviewText(dir));
+  return { review: value, locate };
+}
+
+export function referenceProblems(
+  { review, locate }: ReviewFile,
+  engagement: Engagement,
+  ledger: Standing[],
+): Problem[] {
+  return referenceMistakes(review, engagement, ledger).map(locate);
 }

@@ -4,22 +4,36 @@ import { redactRecord } from '../redact/records.js';
 import type { Engagement } from '../scope/read.js';
 import { writePrivate } from '../store/files.js';
 import { appendHalt, noticeFile, stopInForce } from '../store/halts.js';
-import { fillTemplate } from '../templates.js';
+import { fillTemplate, type TemplateValues } from '../templates.js';
 import { visible } from '../words.js';
 import type { StopReport } from './reports.js';
 
-export type Stoppable = Pick<Engagement, 'dir' | 'scope' | 'redactor'>;
+export type Stoppable = Pick<Engagement, 'dir' | 'scope' | 'redactor' | 'folders'>;
 
 export function stopReport(dir: string, { halt, reason = '', contact = '' }: Halt): StopReport {
   return { halt, reason, contact, notice: noticeFile(dir, halt) };
 }
 
-export function recordStop({ dir, scope, redactor }: Stoppable, stop: Pick<Halt, 'cause' | 'reason' | 'run'>): Halt {
+/** A mistake in someone's own template must not get in the way of a stop. */
+function noticeOf(folders: string[], values: TemplateValues): string {
+  try {
+    return fillTemplate('stop-notice.txt', values, folders);
+  } catch (error) {
+    if (!(error instanceof EvpackError)) throw error;
+    const [{ file, line } = {}] = error.problems;
+    return `(The built-in notice is used, as ${file}:${line} has a mistake.)\n\n${fillTemplate('stop-notice.txt', values)}`;
+  }
+}
+
+export function recordStop(
+  { dir, scope, redactor, folders }: Stoppable,
+  stop: Pick<Halt, 'cause' | 'reason' | 'run'>,
+): Halt {
   const { contact, reference } = scope.authorization;
   const halt = appendHalt(dir, redactRecord({ kind: 'stop' as const, ...stop, contact }, redactor));
   const { title, consultant, target } = scope;
   const values = { title, consultant, contact, reference, target: target.name, at: halt.at, reason: halt.reason ?? '' };
-  const notice = fillTemplate('stop-notice.txt', {
+  const notice = noticeOf(folders, {
     ...Object.fromEntries(Object.entries(values).map(([key, text]) => [key, visible(redactor.text(text))])),
     withheld: stop.cause === 'stop-pattern' || stop.cause === 'foreign-credential',
   });

@@ -29,7 +29,7 @@ function stoppable(dir: string, env: Environment | undefined): Stoppable {
   } catch (error) {
     const scope = latestScope(dir);
     if (!scope) throw error;
-    return { dir: resolve(dir), scope, redactor: new Redactor() };
+    return { dir: resolve(dir), scope, folders: [], redactor: new Redactor() };
   }
 }
 

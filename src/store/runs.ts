@@ -1,5 +1,6 @@
 /** Reads sealed runs. */
 import { join } from 'node:path';
+import { EvpackError, type Problem } from '../errors.js';
 import { isRun, isSeal } from '../formats/generated/validators.js';
 import type { Run, Scope, Seal } from '../formats/index.js';
 import { parseStoredScope } from '../scope/read.js';
@@ -61,4 +62,19 @@ export function readRuns(dir: string): StoredRun[] {
     };
     return { record, folder, seal, sealHash: previousSeal, scope };
   });
+}
+
+/** Every sealed file that is missing or has changed. It reads them all. */
+export function damageIn(runs: StoredRun[]): Problem[] {
+  return runs.flatMap(({ folder, seal }) =>
+    seal.files.flatMap((entry) => {
+      try {
+        readSealed(folder, entry);
+        return [];
+      } catch (error) {
+        if (error instanceof EvpackError) return error.problems;
+        throw error;
+      }
+    }),
+  );
 }

@@ -1,4 +1,4 @@
-import type { Comparison, Step, Workflow } from '../../formats/index.js';
+import type { Result, Step, Workflow } from '../../formats/index.js';
 import { stringifyJson } from '../../json/exact.js';
 import { isScripted } from '../../judge/cases.js';
 import { findCheck, requirementOf, SPECIFICATION_DATE } from '../../judge/checks/index.js';
@@ -6,20 +6,11 @@ import { describeExpectation } from '../../judge/expectations.js';
 import { describeOperation, describeStep, type PlannedCase, pathsOf } from '../../scope/plan.js';
 import type { Standing } from '../../store/ledger.js';
 import { counted, shortened } from '../../words.js';
-import { anchors, byCase, NOT_ENFORCED, type ReportFacts } from '../facts.js';
-import { type Block, code, facts, heading, joined, muted, type Span, type Text, table } from '../model.js';
+import { anchors, byCase, NOT_ENFORCED, type ReportFacts, statusesOf } from '../facts.js';
+import { type Block, code, facts, heading, joined, muted, type Span, type Text } from '../model.js';
+import { resultsBehind } from './findings.js';
 import { remarksOn } from './outcomes.js';
-import { resultBlocks } from './results.js';
-
-export function comparisonTable(comparisons: Comparison[]): Block {
-  const rows = comparisons.map(({ subject, expected, observed, met }): Text[] => [
-    subject,
-    code(expected),
-    code(observed),
-    met === null ? muted('unsettled') : met ? 'yes' : { text: 'no', style: 'bold', tone: 'FAIL' },
-  ]);
-  return table(['Expectation', 'Expected', 'Observed', 'Met'], [1.8, 1.9, 2.7, 0.7], rows);
-}
+import { resultBlocks, screenshotsOf } from './results.js';
 
 function requestFacts(step: Step): [string, Text | false][] {
   const { input = {}, body, headers, meta, token } = step;
@@ -76,7 +67,7 @@ function workflowFacts(workflow: Workflow): [string, Text | false][] {
   ];
 }
 
-function caseBlocks(standings: [Standing, ...Standing[]], report: ReportFacts): Block[] {
+function caseBlocks(standings: [Standing, ...Standing[]], report: ReportFacts, inFindings: Set<Result>): Block[] {
   const definition = standings[0].judged;
   const { id, title, category, source, identity, prerequisite, evidence, limits } = definition;
   const remarks = [...new Set(standings.flatMap((standing) => remarksOn(standing, report)))];
@@ -100,13 +91,23 @@ function caseBlocks(standings: [Standing, ...Standing[]], report: ReportFacts): 
       ],
       ['Note', remarks.length > 0 && `${remarks.join('; ')}. It is shown as it last ran; each run keeps its own copy.`],
     ]),
-    ...resultBlocks(standings, report),
+    ...resultBlocks(standings),
+    ...standings
+      .flatMap(({ results }) => results)
+      .flatMap((result) => (inFindings.has(result) ? [] : screenshotsOf(result, report))),
   ];
 }
 
 export function casesSection(report: ReportFacts): Block[] {
+  const inFindings = new Set((report.review.findings ?? []).flatMap((finding) => resultsBehind(finding, report)));
   return [
     heading(1, 'Cases'),
-    ...byCase(report.ledger).map((standings): Block => ({ kind: 'group', blocks: caseBlocks(standings, report) })),
+    ...byCase(report.ledger).map(
+      (standings): Block => ({
+        kind: 'group',
+        blocks: caseBlocks(standings, report, inFindings),
+        statuses: statusesOf(standings),
+      }),
+    ),
   ];
 }

@@ -1,23 +1,13 @@
 /** Every run is a line, and conditions that several share are told once. */
 import type { PathConditions, Run } from '../../formats/index.js';
 import { counted, listed } from '../../words.js';
-import { links, NOT_ENFORCED, type ReportFacts, timeOf } from '../facts.js';
+import { grouped, links, NOT_ENFORCED, type ReportFacts, timeOf } from '../facts.js';
 import { type Block, bold, code, facts, heading, joined, muted, note, type Text, table } from '../model.js';
 
 const TRANSPORTS = { http: 'Streamable HTTP', sse: 'HTTP+SSE', stdio: 'stdio' };
 const KINDS = { observed: 'Observed', stated: 'Stated by the consultant', imported: 'Imported' };
 
 const runsText = (runs: Run[]): string => `${runs.length > 1 ? 'runs' : 'run'} ${listed(runs.map(({ run }) => run))}`;
-
-/** In the order of first appearance. */
-function grouped<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
 
 function identitiesOf({ identities }: PathConditions): Text {
   const lines = identities.map(({ identity, signIn, permissions }): Text => {

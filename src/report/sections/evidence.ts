@@ -2,7 +2,8 @@ import { addDays, addMonths, dayOf } from '../../calendar.js';
 import { termsOf } from '../../scope/plan.js';
 import { anchors, links, type ReportFacts } from '../facts.js';
 import { markdown, wording } from '../markdown.js';
-import { type Block, code, heading, muted, note, type Span, type Text, table } from '../model.js';
+import { type Block, code, heading, muted, note, paragraph, type Span, type Text, table } from '../model.js';
+import { NOT_CLAIMED } from '../not-claimed.js';
 
 const REDACTION = {
   redacted: 'redacted',
@@ -20,9 +21,9 @@ export function indexSection({ index }: ReportFacts): Block[] {
   const rows = index.evidence.map((entry) => ({
     anchor: anchors.evidence(entry.id),
     cells: [
-      [entry.id, muted(entry.role === 'case' ? '' : `\n${entry.role}`)],
+      [entry.id, muted(entry.role === 'case' ? '' : `\n${entry.role}`), muted(entry.origin ? `\n${entry.origin}` : '')],
       links('case', [entry.case]),
-      hashed(entry),
+      [...hashed(entry), muted(entry.reviewed ? `\nThe consultant states: ${entry.reviewed}` : '')],
       [`${entry.size} B`, muted(`\n${REDACTION[entry.redaction]}${entry.redactedAfterRun ? ' later' : ''}`)],
     ],
   }));
@@ -61,26 +62,29 @@ export function indexSection({ index }: ReportFacts): Block[] {
   ];
 }
 
-export function limitationsSection({ scope, review, index }: ReportFacts): Block[] {
+export function limitationsSection(report: ReportFacts): Block[] {
+  const { scope, review, index } = report;
   const terms = termsOf(scope);
   const day = dayOf(index.deliveredAt);
   const evidenceUntil = [addDays(day, terms.evidenceDays), index.retestUntil].sort()[1] ?? day;
   const own: Block[] = review.limitations?.length
-    ? [heading(2, 'Of this engagement'), { kind: 'list', items: review.limitations.map(markdown) }]
+    ? [
+        heading(2, 'Of this engagement'),
+        { kind: 'list', items: review.limitations.map((text) => markdown(text, report)) },
+      ]
     : [];
   return [
     heading(1, 'Limitations'),
     ...own,
     heading(2, 'Of any such report'),
-    ...wording('limits'),
+    { kind: 'list', items: NOT_CLAIMED.map((text) => [paragraph(text)]) },
     heading(1, 'Reading this report'),
     heading(2, 'Statuses'),
-    ...wording('statuses').map((block) => (block.kind === 'table' ? { ...block, widths: [1, 3.4] } : block)),
+    ...wording('statuses', report).map((block) => (block.kind === 'table' ? { ...block, widths: [1, 3.4] } : block)),
     heading(2, 'Checking the evidence'),
-    ...wording('verifying'),
+    ...wording('verifying', report),
     heading(2, 'Re-test and retention'),
-    ...wording('retention', {
-      retestUntil: index.retestUntil,
+    ...wording('retention', report, {
       evidenceUntil,
       reportUntil: addMonths(day, terms.reportMonths),
     }),

@@ -1,77 +1,76 @@
-import type { Capture, Finding, Headers } from '../../formats/index.js';
-import { stringifyJson, tryParseJson } from '../../json/exact.js';
-import { lastReply } from '../../protocol/replies.js';
+import type { Capture, Comparison, Finding } from '../../formats/index.js';
 import type { RunResult } from '../../store/ledger.js';
 import { capitalised } from '../../words.js';
-import { anchors, evidenceLinks, links, type ReportFacts } from '../facts.js';
+import { excerptsOf } from '../excerpts.js';
+import { anchors, byPriority, decisiveCapture, evidenceLinks, links, type ReportFacts } from '../facts.js';
+import { stateOf } from '../finding-states.js';
 import { markdown } from '../markdown.js';
-import { type Block, bold, facts, heading, note, paragraph } from '../model.js';
-import { comparisonTable } from './cases.js';
-import { stateOf } from './retest.js';
-import { byPriority } from './summary.js';
+import { type Block, bold, facts, heading, muted, note, paragraph, type Text } from '../model.js';
+import { faultClassText } from './areas.js';
+import { comparisonTable, screenshotsOf, statementText } from './results.js';
 
-const EXCERPT_LENGTH = 1200;
+const UPSTREAM = {
+  'issue-opened': 'A new issue was opened',
+  'evidence-added': 'Evidence was added to an existing issue',
+  'not-reported': 'Not reported',
+  resolved: 'Resolved upstream',
+  'not-upstream': 'Not an upstream defect',
+};
 
-const ROUTINE_HEADER =
-  /^(host|user-agent|accept|content-length|connection|keep-alive|date|transfer-encoding|cache-control|x-powered-by|access-control-.*|etag|vary)$/i;
-
-function headerLines(headers: Headers = []): string[] {
-  return headers.filter(([name]) => !ROUTINE_HEADER.test(name)).map(([name, value]) => `${name}: ${value}`);
-}
-
-function excerptOf(lead: string[], body: string): { text: string; isShortened: boolean } {
-  const value = tryParseJson(body);
-  const whole = [...lead, value === undefined ? body.trimEnd() : stringifyJson(value)].filter(Boolean).join('\n');
-  const text = whole.slice(0, EXCERPT_LENGTH).split('\n').slice(0, 20).join('\n');
-  return text === whole ? { text, isShortened: false } : { text: `${text}…`, isShortened: true };
-}
-
-function exchangeBlocks(capture: Capture, { index }: ReportFacts): Block[] {
-  const { id, request, response, stream, error } = capture;
-  const reply = lastReply([capture]);
-  const status = response?.status === undefined ? '' : `HTTP ${response.status}`;
-  const parts = [
-    excerptOf([request.url ? `${request.method} ${request.url}` : '', ...headerLines(request.headers)], request.body),
-    excerptOf(
-      [status, ...headerLines(response?.headers), error?.message ?? ''],
-      reply ? stringifyJson(reply) : (stream ?? response?.body ?? ''),
-    ),
-  ].filter(({ text }) => text);
+function exchangeBlocks(capture: Capture, comparisons: Comparison[], { index }: ReportFacts): Block[] {
+  const { id, request } = capture;
+  const excerpts = Object.entries(excerptsOf(capture, comparisons)).filter(([, { text }]) => text);
   const file = index.evidence.find((entry) => entry.id === id)?.file;
-  const extent = [
-    parts.some(({ isShortened }) => isShortened) && 'Shortened. ',
-    request.headers && 'Routine headers are left out. ',
-  ]
-    .filter(Boolean)
-    .join('');
+  const shortening = excerpts.some(([, { isShortened }]) => isShortened) ? 'Shortened. ' : '';
   return [
-    ...parts.map(({ text }): Block => ({ kind: 'code', text })),
-    note(['Request and response of ', ...links('evidence', [id]), `. ${extent}The whole capture is ${file}.`]),
+    ...excerpts.map(
+      ([side, { text }]): Block => ({ kind: 'group', blocks: [note(capitalised(side)), { kind: 'code', text }] }),
+    ),
+    note(
+      `From ${id}. ${shortening}${request.headers ? 'Routine headers are left out. ' : ''}The whole capture is ${file}.`,
+    ),
   ];
 }
 
 function evidenceBlocks(result: RunResult, report: ReportFacts): Block[] {
-  const attempt = result.attempts.at(-1);
-  const captures = (attempt?.evidence ?? []).toReversed().slice(0, 30);
-  const decisive = captures.map(report.capture).find((capture) => capture?.role === 'case');
-  // A passive check rests on other cases' exchanges, and its comparison names those that matter.
-  const isOwn = decisive?.case === result.case;
+  const { attempts, status, obtained, statement } = result;
+  const attempt = attempts.findLast((each) => each.status === status) ?? attempts.at(-1);
+  const { comparisons = [] } = attempt ?? {};
+  const decisive = decisiveCapture(result, report);
+  const unmet = comparisons.filter(({ met }) => !met);
   return [
-    heading(3, `Evidence: ${result.case} on ${result.path}, run ${result.run} (${result.status})`),
-    attempt?.comparisons.length ? comparisonTable(attempt.comparisons) : paragraph(result.reason),
-    ...(decisive && isOwn ? exchangeBlocks(decisive, report) : []),
+    heading(
+      3,
+      `Evidence: ${result.case} on ${result.path}, run ${result.run} (${status}${obtained === 'scripted' ? '' : `, ${obtained}`})`,
+    ),
+    comparisons.length
+      ? comparisonTable(comparisons.length > 12 && unmet.length ? unmet : comparisons)
+      : paragraph(statement ? statementText(statement) : result.reason),
+    ...(decisive ? exchangeBlocks(decisive, comparisons, report) : []),
+    ...screenshotsOf(result, report),
   ];
 }
 
-function findingBlocks(finding: Finding, report: ReportFacts): Block[] {
-  const { id, title = 'Not yet written', priority = 'not set', cases, reviewedBy } = finding;
-  const standings = report.ledger.filter(({ definition }) => cases.includes(definition.id));
+function upstreamText({ state, url }: NonNullable<Finding['upstream']>): Text {
+  return [UPSTREAM[state], muted(' (as the consultant states)'), ...(url ? ['\n', { text: url, url }] : [])];
+}
+
+/** The results that a finding shows: the last failure on each path, or else the last with any evidence. */
+export function resultsBehind({ cases }: Finding, { ledger }: ReportFacts): RunResult[] {
+  const standings = ledger.filter(({ definition }) => cases.includes(definition.id));
   const failures = standings.flatMap(({ results }) => results.findLast(({ status }) => status === 'FAIL') ?? []);
-  const shown = failures.length
+  return failures.length
     ? failures
     : standings.flatMap(({ results }) => results.findLast(({ evidence }) => evidence.length > 0) ?? []);
+}
+
+function findingBlocks(finding: Finding, report: ReportFacts): Block[] {
+  const { id, title = 'Not yet written', priority = 'not set', cases, reviewedBy, upstream, fault } = finding;
+  const results = report.ledger
+    .filter(({ definition }) => cases.includes(definition.id))
+    .flatMap((each) => each.results);
   const prose = (label: string, text: string | undefined): Block[] =>
-    text ? [heading(3, label), ...markdown(text)] : [];
+    text ? [heading(3, label), ...markdown(text, report)] : [];
   const state = stateOf(finding, report);
   return [
     heading(2, `${id}  ${title}`, anchors.finding(id)),
@@ -79,10 +78,9 @@ function findingBlocks(finding: Finding, report: ReportFacts): Block[] {
       ['Priority', bold(capitalised(priority))],
       ['State', state && bold(state)],
       ['Cases', links('case', cases)],
-      [
-        'Evidence',
-        evidenceLinks([...new Set(standings.flatMap(({ results }) => results.flatMap(({ evidence }) => evidence)))]),
-      ],
+      ['Evidence', evidenceLinks([...new Set(results.flatMap(({ evidence }) => evidence))])],
+      ['Fault class', fault && faultClassText(fault)],
+      ['Upstream', upstream && upstreamText(upstream)],
       ['Reviewed by', reviewedBy ?? 'Not yet reviewed'],
     ]),
     ...prose('Observed', finding.observed),
@@ -90,7 +88,7 @@ function findingBlocks(finding: Finding, report: ReportFacts): Block[] {
     ...prose('Impact', finding.impact),
     ...prose('Recommendation', finding.recommendation),
     ...prose('Acceptance check', finding.acceptance),
-    ...shown.flatMap((result) => evidenceBlocks(result, report)),
+    ...resultsBehind(finding, report).flatMap((result) => evidenceBlocks(result, report)),
   ];
 }
 

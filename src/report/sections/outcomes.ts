@@ -1,6 +1,6 @@
 import { isExecuted } from '../../judge/leading.js';
 import { countsOf, type Standing } from '../../store/ledger.js';
-import { byCase, links, type ReportFacts, statusSpan, varies } from '../facts.js';
+import { byCase, links, type ReportFacts, statusesOf, statusSpan, varies } from '../facts.js';
 import { type Block, heading, muted, note, type Text, table } from '../model.js';
 
 // More columns than this would leave no room for the titles.
@@ -38,7 +38,7 @@ export function outcomesSection(report: ReportFacts): Block[] {
   const tables: Block[] = [];
   for (let start = 0; start < paths.length; start += PATHS_IN_A_TABLE) {
     const columns = paths.slice(start, start + PATHS_IN_A_TABLE);
-    const rows = byCase(report.ledger).map((standings): Text[] => [
+    const cellsOf = (standings: [Standing, ...Standing[]]): Text[] => [
       links('case', [standings[0].definition.id]),
       standings[0].judged.title,
       ...columns.map((path) => {
@@ -49,10 +49,15 @@ export function outcomesSection(report: ReportFacts): Block[] {
           ...[...basisOf(standing), ...remarksOn(standing, report)].map((remark) => muted(`\n${remark}`)),
         ];
       }),
-    ]);
-    tables.push(
-      table(['Case', 'Title', ...columns], [0.8, 6.8 - 1.42 * columns.length, ...columns.map(() => 1.42)], rows),
-    );
+    ];
+    const rows = byCase(report.ledger).map((standings) => ({
+      cells: cellsOf(standings),
+      statuses: statusesOf(standings),
+    }));
+    tables.push({
+      ...table(['Case', 'Title', ...columns], [0.8, 6.8 - 1.42 * columns.length, ...columns.map(() => 1.42)], []),
+      rows,
+    });
   }
   return [
     heading(1, 'Outcomes'),

@@ -1,5 +1,5 @@
 /** Every attempt and trial of a case, with how it was obtained and what was not seen. */
-import type { Attempt, Result } from '../../formats/index.js';
+import type { Attempt, Comparison, Result } from '../../formats/index.js';
 import { unseenIn } from '../../judge/coverage.js';
 import { isDeferred } from '../../judge/leading.js';
 import type { Standing } from '../../store/ledger.js';
@@ -9,12 +9,40 @@ import { type Block, bold, code, facts, muted, note, type Text, table } from '..
 
 type Shown = Standing['leading'];
 
-function reasonOf(attempt: Attempt, { statement }: Result): Text {
-  if (!statement)
-    return attempt.recomputable ? attempt.reason : `${attempt.reason} The redacted captures alone do not show this.`;
-  const { by, observed, inferred } = statement;
+export function comparisonTable(comparisons: Comparison[]): Block {
+  const rows = comparisons.map(({ subject, expected, observed, met }): Text[] => [
+    subject,
+    code(expected),
+    code(observed),
+    met === null ? muted('unsettled') : met ? 'yes' : { text: 'no', style: 'bold', tone: 'FAIL' },
+  ]);
+  return table(['Expectation', 'Expected', 'Observed', 'Met'], [1.8, 1.9, 2.7, 0.7], rows);
+}
+
+export function statementText({ by, observed, inferred }: NonNullable<Result['statement']>): Text {
   const inference = inferred === undefined ? [] : [bold('\nInferred, not observed: '), inferred];
   return [`Stated by the consultant (${by}).`, bold('\nObserved: '), observed, ...inference];
+}
+
+export function screenshotsOf({ statement, evidence, run }: Shown, report: ReportFacts): Block[] {
+  const attachments = statement ? (report.runs[Number(run) - 1]?.attachments ?? []) : [];
+  return attachments.flatMap(({ id, name }): Block[] => {
+    const bytes = evidence.includes(id) && report.image(id);
+    return bytes
+      ? [
+          {
+            kind: 'image',
+            picture: { bytes, alt: `Screenshot ${name}` },
+            caption: `${id}: ${name} (supplied by the consultant)`,
+          },
+        ]
+      : [];
+  });
+}
+
+function reasonOf({ recomputable, reason }: Attempt, { statement }: Result): Text {
+  if (statement) return statementText(statement);
+  return recomputable ? reason : `${reason} The redacted captures alone do not show this.`;
 }
 
 function ordinalOf({ number }: Attempt, { trials, attempts, run }: Shown): string {
@@ -51,7 +79,7 @@ function rowsOf(result: Shown): Text[][] {
   return [...rows, row(bold('All trials'), result.status, result.reason, [])];
 }
 
-function importBlocks({ imported, run }: Shown, _report: ReportFacts): Block[] {
+function importBlocks({ imported, run, attempts }: Shown): Block[] {
   if (!imported) return [];
   const { kind, file, creator, kept, dropped, suite, remarks = [] } = imported;
   return [
@@ -64,6 +92,15 @@ function importBlocks({ imported, run }: Shown, _report: ReportFacts): Block[] {
       ['Command', suite && code(suite.command)],
       ['Remarks', remarks.join('\n')],
     ]),
+    ...(suite
+      ? [
+          table(
+            ['Check of the suite', 'Verdict'],
+            [2, 3],
+            (attempts[0]?.comparisons ?? []).map(({ subject, observed }) => [subject, observed]),
+          ),
+        ]
+      : []),
   ];
 }
 
@@ -72,14 +109,14 @@ function shownOf({ results, leading }: Standing): Shown[] {
   return results.length ? results.filter((result) => !isDeferred(result) || result.run === leading.run) : [leading];
 }
 
-export function resultBlocks(standings: Standing[], report: ReportFacts): Block[] {
+export function resultBlocks(standings: Standing[]): Block[] {
   const results = standings.flatMap(shownOf);
   const gaps = results.flatMap((result) =>
     result.obtained === 'not-executed' ? [] : `${capitalised(result.obtained)}. Not seen: ${unseenIn(result)}`,
   );
   return [
     table(['Path', 'Time (UTC)', 'Status', 'Reason and evidence'], [0.9, 1.5, 1.3, 3.4], results.flatMap(rowsOf)),
-    ...results.flatMap((result) => importBlocks(result, report)),
+    ...results.flatMap(importBlocks),
     ...[...new Set(gaps)].map(note),
   ];
 }

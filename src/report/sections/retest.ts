@@ -1,8 +1,25 @@
-import type { EvidenceIndex, Finding, Status } from '../../formats/index.js';
+import type { EvidenceIndex, Run, Status } from '../../formats/index.js';
 import type { Standing } from '../../store/ledger.js';
-import { listed } from '../../words.js';
-import { links, type ReportFacts, statusSpan } from '../facts.js';
-import { type Block, bold, facts, heading, muted, note, type Text, table } from '../model.js';
+import { listed, shortened } from '../../words.js';
+import { decisiveCapture, links, type ReportFacts, statusSpan } from '../facts.js';
+import { baselineOf, isRegression, resultAt, stateOf, wasRepeated } from '../finding-states.js';
+import {
+  type Block,
+  bold,
+  code,
+  facts,
+  heading,
+  muted,
+  note,
+  paragraph,
+  type Row,
+  type Text,
+  table,
+} from '../model.js';
+import { replyChanges } from '../reply-changes.js';
+import { basisOf } from './outcomes.js';
+
+const MOST_CHANGES = 6;
 
 const EXCESSES = {
   late: 'a late re-test',
@@ -10,56 +27,8 @@ const EXCESSES = {
   'changed-endpoint': 'a changed endpoint or sign-in',
 };
 
-/** The last delivery before the latest re-test. */
-export function baselineOf({ runs, earlier }: ReportFacts): EvidenceIndex | undefined {
-  return earlier.findLast((index) => index.runs.length < runs.length);
-}
-
-function statusAt(baseline: EvidenceIndex, { results }: Standing): Status | undefined {
-  return results.findLast(({ run }) => Number(run) <= baseline.runs.length)?.status;
-}
-
-function wasRepeated(baseline: EvidenceIndex, { leading }: Standing): boolean {
-  return Number(leading.run) > baseline.runs.length;
-}
-
-/** A passive check also passes if the exchange that it faulted did not come about this time. */
-function causesWereSettled({ definition, path, results, leading }: Standing, { runs, ledger }: ReportFacts): boolean {
-  const failure = results.findLast(({ status }) => status === 'FAIL');
-  const blamed =
-    failure?.attempts.at(-1)?.comparisons.flatMap(({ observed }) => observed.match(/E-\d+-\d+/g) ?? []) ?? [];
-  const captures =
-    runs[Number(failure?.run) - 1]?.captures.filter(({ id, role }) => blamed.includes(id) && role !== 'opening') ?? [];
-  return ledger
-    .filter(
-      (other) =>
-        other.path === path &&
-        other.definition.id !== definition.id &&
-        captures.some((capture) => capture.case === other.definition.id),
-    )
-    .every((other) => other.leading.run === leading.run && ['PASS', 'FAIL'].includes(other.leading.status));
-}
-
-/** From the results alone. Nothing in the review can resolve a finding. */
-export function stateOf(finding: Finding, report: ReportFacts): string | undefined {
-  const baseline = baselineOf(report);
-  const failed = report.ledger.filter(
-    ({ definition, results }) =>
-      finding.cases.includes(definition.id) && results.some(({ status }) => status === 'FAIL'),
-  );
-  if (!baseline)
-    return failed.length && failed.every(({ leading }) => leading.status === 'PASS') ? 'Passed later' : undefined;
-  if (!baseline.findings.some(({ id }) => id === finding.id)) return 'New';
-  const statuses = failed.map((standing) => {
-    const { status } = standing.leading;
-    return wasRepeated(baseline, standing) && (status !== 'PASS' || causesWereSettled(standing, report))
-      ? status
-      : 'UNKNOWN';
-  });
-  if (statuses.length && statuses.every((status) => status === 'PASS')) return 'Resolved';
-  if (!statuses.includes('FAIL')) return 'Undetermined';
-  return statuses.includes('PASS') ? 'Partly resolved' : 'Unresolved';
-}
+const versionsOf = (runs: Run[]): string =>
+  listed([...new Set(runs.map(({ conditions }) => conditions.target.declaredVersion))]);
 
 function changeOf(before: Status | undefined, after: Status): Text {
   if (before === 'PASS' && after === 'FAIL') return { text: 'Regression', style: 'bold', tone: 'FAIL' };
@@ -67,34 +36,100 @@ function changeOf(before: Status | undefined, after: Status): Text {
   return after === 'PASS' ? bold('Now passes') : 'Changed';
 }
 
+function caseRow(standing: Standing, baseline: EvidenceIndex): Row {
+  const was = resultAt(baseline, standing)?.status;
+  const { status } = standing.leading;
+  const now = wasRepeated(baseline, standing)
+    ? [[statusSpan(status), ...basisOf(standing).map((basis) => muted(`\n${basis}`))], changeOf(was, status)]
+    : [muted('not repeated'), ''];
+  const cells = [
+    links('case', [standing.definition.id]),
+    standing.path,
+    was ? statusSpan(was) : muted('no result'),
+    ...now,
+  ];
+  return { cells, statuses: [status] };
+}
+
+function changeBlocks(baseline: EvidenceIndex, report: ReportFacts): Block[] {
+  const rows = report.ledger.flatMap((standing): Text[][] => {
+    const [before, now] = [resultAt(baseline, standing), standing.leading].map(
+      (result) => result && decisiveCapture(result, report),
+    );
+    if (!before || !now || !wasRepeated(baseline, standing)) return [];
+    const changes = replyChanges(before, now);
+    const name: Text = [standing.definition.id, muted(`\n${standing.path}`)];
+    const rest = changes.length - MOST_CHANGES;
+    return [
+      ...changes
+        .slice(0, MOST_CHANGES)
+        .map((change, index): Text[] => [
+          index ? '' : name,
+          code(shortened(change.place, 120)),
+          code(shortened(change.before, 200)),
+          code(shortened(change.now, 200)),
+        ]),
+      ...(rest > 0 ? [['', muted(`${rest} more`), before.id, now.id]] : []),
+    ];
+  });
+  return [
+    heading(2, 'What changed in the replies'),
+    rows.length
+      ? table(['Case', 'Place', 'Before', 'Re-test'], [0.9, 1.7, 2.3, 2.3], rows)
+      : paragraph('No reply that could be compared has changed.'),
+    note(
+      "The last reply of each repeated case is compared, apart from its ID, its headers and what was redacted. The whole replies are in each case's captures.",
+    ),
+  ];
+}
+
+export function regressionBlocks(report: ReportFacts): Block[] {
+  const names = report.ledger
+    .filter((standing) => isRegression(standing, report))
+    .map(({ definition, path }) => `${definition.id} on ${path}`);
+  if (names.length === 0) return [];
+  const lead = {
+    text: names.length > 1 ? `${names.length} regressions. ` : 'Regression. ',
+    style: 'bold',
+    tone: 'FAIL',
+  } as const;
+  const shown = names.length > 6 ? [...names.slice(0, 5), `${names.length - 5} more`] : names;
+  return [paragraph([lead, `${listed(shown)} passed before, and ${names.length > 1 ? 'fail' : 'fails'} now.`])];
+}
+
 export function retestSection(report: ReportFacts): Block[] {
   const baseline = baselineOf(report);
   if (!baseline) return [];
-  const { runs, ledger } = report;
-  const [before, after] = [runs.slice(0, baseline.runs.length), runs.slice(baseline.runs.length)];
-  const versions = (some: typeof runs): string =>
-    listed([...new Set(some.map(({ conditions }) => conditions.target.declaredVersion))]);
-  const agreements = after.flatMap(({ run, retest }) => {
+  const { runs, ledger, review } = report;
+  const after = runs.slice(baseline.runs.length);
+  const [was, now] = [versionsOf(runs.slice(baseline.runs.length - 1, baseline.runs.length)), versionsOf(after)];
+  const agreements = after.flatMap(({ retest }) => {
     if (!retest?.agreement) return [];
     const { by, reference, covers } = retest.agreement;
-    return `Run ${run}: ${listed(covers.map((excess) => EXCESSES[excess])) || 'the re-test'}, agreed by ${by} (${reference}).`;
+    return `${listed(covers.map((excess) => EXCESSES[excess])) || 'the re-test'}, agreed by ${by} (${reference})`;
   });
-  const rows = ledger.map((standing): Text[] => {
-    const was = statusAt(baseline, standing);
-    const { status } = standing.leading;
-    const now = wasRepeated(baseline, standing)
-      ? [statusSpan(status), changeOf(was, status)]
-      : [muted('not repeated'), ''];
-    return [links('case', [standing.definition.id]), standing.path, was ? statusSpan(was) : muted('no result'), ...now];
-  });
+  const states = (review.findings ?? []).map((finding): Text[] => [
+    finding.id,
+    finding.title ?? '',
+    bold(stateOf(finding, report) ?? ''),
+  ]);
   return [
     heading(1, 'Re-test'),
     facts([
-      ['Version before', `${versions(before.slice(-1))} (delivery ${baseline.delivery})`],
-      ['Version re-tested', versions(after)],
-      ['Beyond the terms', agreements.join('\n')],
+      ['Version before', `${was} (delivery ${baseline.delivery})`],
+      ['Version re-tested', now],
+      ['Beyond the terms', [...new Set(agreements)].join('\n')],
     ]),
-    table(['Case', 'Path', 'Before', 'Re-test', 'Change'], [1, 1, 1.2, 1.2, 1], rows),
+    ...regressionBlocks(report),
+    ...(states.length
+      ? [heading(2, 'State of each finding'), table(['ID', 'Finding', 'State'], [0.7, 4.6, 1.6], states)]
+      : []),
+    heading(2, 'Before and after'),
+    {
+      ...table(['Case', 'Path', `Before (${was})`, `Re-test (${now})`, 'Change'], [0.9, 1, 1.3, 1.3, 1], []),
+      rows: ledger.map((standing) => caseRow(standing, baseline)),
+    },
     note('A case that was not repeated keeps its earlier verdict, which says nothing of the new version.'),
+    ...changeBlocks(baseline, report),
   ];
 }

@@ -3,6 +3,7 @@ import { addCost, toPermission } from '../../scope/permissions.js';
 import { termsOf } from '../../scope/plan.js';
 import { counted, shortened } from '../../words.js';
 import { NOT_ENFORCED, type ReportFacts, timeOf } from '../facts.js';
+import { wording } from '../markdown.js';
 import { type Block, bold, code, facts, heading, joined, muted, note, type Text, table } from '../model.js';
 
 function haltRow(halt: Halt): Text[] {
@@ -13,7 +14,8 @@ function haltRow(halt: Halt): Text[] {
   return [timeOf(halt.at), bold(halt.kind === 'stop' ? 'Stopped' : 'Resumed'), detail];
 }
 
-export function scopeSection({ scope, runs, halts, amendments }: ReportFacts): Block[] {
+export function scopeSection(report: ReportFacts): Block[] {
+  const { scope, runs, halts, amendments } = report;
   const { authorization, target, sources = [], recipients = [] } = scope;
   const { limits = {}, stopOn = [], exclusions = [], endpoints = [] } = authorization;
   const terms = termsOf(scope);
@@ -39,6 +41,7 @@ export function scopeSection({ scope, runs, halts, amendments }: ReportFacts): B
   );
   return [
     heading(1, 'Scope and authorization'),
+    ...wording('method', report),
     facts([
       ['Target', `${target.name}, ${target.environment} environment`],
       ['Authorized by', `${authorization.by} (${authorization.reference})`],

@@ -1,75 +1,113 @@
-import type { Finding } from '../../formats/index.js';
+/** The one page that answers the scope's question. Its lists are cut to fit; the later sections have them whole. */
 import { countsOf, isOpen } from '../../store/ledger.js';
-import { capitalised, counted } from '../../words.js';
-import { byCase, links, type ReportFacts, statusSpan } from '../facts.js';
-import { markdown, wording } from '../markdown.js';
+import { capitalised, counted, listed } from '../../words.js';
+import { byCase, byPriority, links, type ReportFacts, statusSpan } from '../facts.js';
+import { stateOf } from '../finding-states.js';
+import { markdown } from '../markdown.js';
 import { type Block, bold, heading, muted, note, paragraph, type Text, table } from '../model.js';
-import { stateOf } from './retest.js';
+import { NOT_CLAIMED_IN_BRIEF, SIMULATION } from '../not-claimed.js';
+import { regressionBlocks } from './retest.js';
 
-const PRIORITIES = ['critical', 'high', 'medium', 'low', 'note', undefined];
 const DECISIONS = { ready: 'Ready', conditional: 'Ready on conditions', 'not-ready': 'Not ready' };
+const MOST_ROWS = 9;
+const LEAST_OPEN_ROWS = 3;
 
-export function byPriority(findings: Finding[] = []): Finding[] {
-  return findings.toSorted((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
-}
+/** For one line of a table. The whole text is a link away. */
+const clipped = (text: string, length: number): string =>
+  text.length > length
+    ? `${[...text]
+        .slice(0, length - 1)
+        .join('')
+        .trimEnd()}…`
+    : text;
 
-function decisionOf({ scope, review: { decision } }: ReportFacts): Block {
-  const question = scope.decision === undefined ? [] : [paragraph({ text: scope.decision, style: 'italic' })];
+function decisionOf(report: ReportFacts): Block {
+  const [question, { decision }] = [report.scope.decision, report.review];
   const answer = decision
-    ? [paragraph(bold(`Decision: ${DECISIONS[decision.outcome]}`)), ...markdown(decision.text)]
+    ? [paragraph(bold(`Decision: ${DECISIONS[decision.outcome]}`)), ...markdown(decision.text, report)]
     : [paragraph(bold('The consultant has recorded no decision.'))];
-  return { kind: 'callout', blocks: [...question, ...answer] };
+  return {
+    kind: 'callout',
+    blocks: [...(question ? [paragraph({ text: question, style: 'italic' })] : []), ...answer],
+  };
 }
 
-function findingsTable(report: ReportFacts): Block {
+function findingsTable(report: ReportFacts, most: number): Block[] {
   const findings = byPriority(report.review.findings);
-  if (findings.length === 0) return paragraph('There are no findings.');
-  const rows = findings.map((finding): Text[] => [
-    links('finding', [finding.id]),
-    finding.title ?? muted('not yet written'),
-    capitalised(finding.priority ?? 'not set'),
-    links('case', finding.cases),
-    bold(stateOf(finding, report) ?? ''),
-  ]);
-  return findings.some((finding) => stateOf(finding, report))
-    ? table(['ID', 'Finding', 'Priority', 'Cases', 'State'], [0.7, 3.6, 0.9, 1, 1.2], rows)
-    : table(['ID', 'Finding', 'Priority', 'Cases'], [0.7, 4.8, 0.9, 1], rows);
+  if (findings.length === 0) return [paragraph('There are no findings.')];
+  const hasStates = findings.some((finding) => stateOf(finding, report));
+  const rows = findings
+    .slice(0, most)
+    .map((finding): Text[] => [
+      links('finding', [finding.id]),
+      finding.title ?? muted('not yet written'),
+      bold(capitalised(finding.priority ?? 'not set')),
+      ...(hasStates ? [stateOf(finding, report) ?? ''] : []),
+    ]);
+  const rest = findings.slice(most).map(({ priority = 'unrated' }) => priority);
+  const tally = [...new Set(rest)].map((priority) => `${rest.filter((each) => each === priority).length} ${priority}`);
+  return [
+    hasStates
+      ? table(['ID', 'Finding', 'Priority', 'State'], [0.7, 4.4, 0.8, 1.3], rows)
+      : table(['ID', 'Finding', 'Priority'], [0.7, 5.7, 0.8], rows),
+    ...(rest.length
+      ? [note([`And ${rest.length} more (${listed(tally)}), under `, { text: 'Findings', to: 'Findings' }, '.'])]
+      : []),
+  ];
 }
 
-function openCases({ ledger }: ReportFacts): Block[] {
-  const rows = ledger
-    .filter(isOpen)
+function openCases({ ledger }: ReportFacts, most: number): Block[] {
+  const open = ledger.filter(isOpen);
+  if (open.length === 0) return [paragraph('No case is BLOCKED or UNKNOWN.')];
+  const rows = open
+    .slice(0, most)
     .map(({ definition, path, leading }) => [
       links('case', [definition.id]),
       path,
       statusSpan(leading.status),
-      leading.reason,
+      clipped(leading.reason, 72),
     ]);
-  return rows.length
-    ? [heading(2, 'Not settled'), table(['Case', 'Path', 'Status', 'Reason'], [0.7, 0.9, 1, 4.8], rows)]
-    : [];
+  return [
+    table(['Case', 'Path', 'Status', 'Reason'], [0.7, 0.9, 1, 4.8], rows),
+    ...(open.length > most
+      ? [note([`And ${open.length - most} more, under `, { text: 'Outcomes', to: 'Outcomes' }, '.'])]
+      : []),
+  ];
+}
+
+function basisNote({ ledger, halts }: ReportFacts): Block {
+  const outside = (['observed', 'imported', 'stated'] as const).flatMap((way) => {
+    const { length } = ledger.filter(({ leading }) => leading.obtained === way);
+    return length ? `${length} ${way === 'stated' ? 'stated by the consultant' : way}` : [];
+  });
+  const stops = halts.filter(({ kind }) => kind === 'stop').length;
+  return note([
+    `${counted(ledger.length, 'result')}: one for each of ${counted(byCase(ledger).length, 'case')} on each of its paths.`,
+    outside.length ? ` Not scripted: ${listed(outside)}.` : '',
+    stops ? ` Testing was stopped ${counted(stops, 'time')}; see the scope.` : '',
+  ]);
 }
 
 export function summarySection(report: ReportFacts): Block[] {
-  const { scope, review, ledger, index, halts } = report;
-  const stops = halts.filter(({ kind }) => kind === 'stop').length;
-  const size = `${counted(ledger.length, 'result')}: one for each of ${counted(byCase(ledger).length, 'case')} on each of its paths.`;
+  const { scope, review, ledger, index } = report;
+  const findingRows = Math.min(
+    review.findings?.length ?? 0,
+    MOST_ROWS - Math.min(ledger.filter(isOpen).length, LEAST_OPEN_ROWS),
+  );
   return [
     heading(1, 'Summary'),
-    ...(scope.simulated ? wording('simulation') : []),
+    ...(scope.simulated ? [paragraph(bold(SIMULATION))] : []),
     decisionOf(report),
-    ...markdown(review.summary ?? ''),
+    ...markdown(review.summary ?? '', report),
+    ...regressionBlocks(report),
     heading(2, 'Results'),
     { kind: 'counts', counts: countsOf(ledger.map(({ leading }) => leading)) },
-    note([
-      size,
-      stops ? ` Testing was stopped ${counted(stops, 'time')}; see the scope.` : '',
-      ` The re-test window ends with ${index.retestUntil} (UTC).`,
-    ]),
-    heading(2, 'Findings'),
-    findingsTable(report),
-    ...openCases(report),
-    heading(2, 'Contents'),
-    { kind: 'contents' },
+    basisNote(report),
+    heading(2, 'Findings by priority'),
+    ...findingsTable(report, findingRows),
+    heading(2, 'Still unknown'),
+    ...openCases(report, MOST_ROWS - findingRows),
+    paragraph(['The re-test window ends with ', bold(`${index.retestUntil} (UTC)`), '.']),
+    note(NOT_CLAIMED_IN_BRIEF),
   ];
 }

@@ -1,0 +1,36 @@
+/** Makes every mention of a case, a finding or a piece of evidence a link. */
+import { anchors, type ReportFacts } from './facts.js';
+import { type Block, type Span, spansOf, type Text } from './model.js';
+
+// An ID without a digit could be an ordinary word.
+const ID_LIKE = /(?<![\w./-])(?=[\w.-]{0,64}\d)[A-Za-z](?:[\w.-]{0,63}\w)?(?![\w/-])/g;
+
+export function withCrossLinks(blocks: Block[], { ledger, review, index }: ReportFacts): Block[] {
+  const targets = new Map([
+    ...ledger.map(({ definition: { id } }) => [id, anchors.case(id)] as const),
+    ...(review.findings ?? []).map(({ id }) => [id, anchors.finding(id)] as const),
+    ...[...index.evidence, ...index.withdrawn].flatMap(({ id }) => (id ? [[id, anchors.evidence(id)] as const] : [])),
+  ]);
+  const inSpan = (span: Span): Span[] => {
+    if (span.to || span.url || span.style === 'code') return [span];
+    const pieces: Span[] = [];
+    let position = 0;
+    for (const { 0: id, index: start } of span.text.matchAll(ID_LIKE)) {
+      const to = targets.get(id);
+      if (!to) continue;
+      pieces.push({ ...span, text: span.text.slice(position, start) }, { text: id, style: span.style, to });
+      position = start + id.length;
+    }
+    return [...pieces, { ...span, text: span.text.slice(position) }].filter(({ text }) => text);
+  };
+  const inText = (text: Text): Span[] => spansOf(text).flatMap(inSpan);
+  const inBlock = (block: Block): Block => {
+    if (block.kind === 'paragraph') return { ...block, text: inText(block.text) };
+    if (block.kind === 'image') return { ...block, caption: inText(block.caption) };
+    if (block.kind === 'list') return { ...block, items: block.items.map((item) => item.map(inBlock)) };
+    if (block.kind === 'table')
+      return { ...block, rows: block.rows.map((row) => ({ ...row, cells: row.cells.map(inText) })) };
+    return 'blocks' in block ? { ...block, blocks: block.blocks.map(inBlock) } : block;
+  };
+  return blocks.map(inBlock);
+}

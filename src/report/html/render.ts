@@ -1,0 +1,57 @@
+/** The report as one page that needs no network and runs no script. */
+import { readFileSync } from 'node:fs';
+import { assetPath } from '../../assets.js';
+import { STATUSES } from '../../judge/verdict.js';
+import type { Block, Document } from '../model.js';
+import { HtmlWriter, imageHtml } from './blocks.js';
+import { escaped, idOf } from './text.js';
+
+/** A piece of evidence that opens over the report. */
+export interface Exhibit {
+  anchor: string;
+  title: string;
+  blocks(): Block[];
+}
+
+const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+function filterHtml(): string {
+  const choice = (value: string, label: string): string =>
+    `<label><input type="radio" name="status" id="show-${value}"${value === 'all' ? ' checked' : ''}> ${label}</label>`;
+  return `<form role="radiogroup" aria-label="Show cases by status"><span>Show cases</span>${choice('all', 'All')}${STATUSES.map((status) => choice(status, status)).join('')}</form>`;
+}
+
+function styleOf({ look }: Document): string {
+  const filters = STATUSES.map(
+    (status) => `body:has(#show-${status}:checked) [data-status]:not([data-status~="${status}"], :has(:target))`,
+  );
+  return `:root { --accent: ${look.accent}; }\n${readFileSync(assetPath('templates/report.css'), 'utf8')}${filters.join(',\n')} { display: none; }\n`;
+}
+
+export function renderHtml(document: Document, exhibits: Exhibit[]): Buffer {
+  const { title, subtitle, reference, stamp, look, cover, body } = document;
+  const writer = new HtmlWriter(body, new Set(exhibits.map(({ anchor }) => anchor)));
+  const page = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<title>${escaped(title)}</title>
+<style>
+${styleOf(document)}</style>
+</head>
+<body>
+<nav><span>${escaped(reference)}${stamp && ` <strong>${stamp}</strong>`}</span>${filterHtml()}</nav>
+<main>
+<header>${look.logo ? imageHtml(look.logo) : ''}<p class="kind">MCP server test report${stamp && ` · ${stamp}`}</p><h1>${escaped(title)}</h1><p class="subtitle">${escaped(subtitle)}</p></header>
+${writer.blocks(cover)}${writer.blocks(body)}</main>
+`;
+  // A fragment that names nothing closes the exhibit and leaves the page where it was.
+  const opened = exhibits.map(({ anchor, title: name, blocks }) =>
+    Buffer.from(
+      `<aside id="${idOf(anchor)}" aria-label="${escaped(name)}"><div><p class="title"><strong>${escaped(name)}</strong><a href="#_">Close</a></p>\n${writer.blocks(blocks())}</div></aside>\n`,
+    ),
+  );
+  return Buffer.concat([Buffer.from(page), ...opened, Buffer.from('</body>\n</html>\n')]);
+}

@@ -1,0 +1,14 @@
+import { escapeOf, INVISIBLE } from '../../words.js';
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+
+/** Text stays text, and nothing in it is hidden. */
+export function escaped(text: string): string {
+  const shown = text.replace(INVISIBLE, (character) => ('\n\t'.includes(character) ? character : escapeOf(character)));
+  return shown.replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
+}
+
+/** An anchor of the document, as an ID that needs no escaping. */
+export function idOf(anchor: string): string {
+  return anchor.replace(/[^A-Za-z0-9-]/gu, (character) => (character === ' ' ? '_' : `.${character.codePointAt(0)}.`));
+}

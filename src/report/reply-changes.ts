@@ -1,0 +1,46 @@
+/** What differs between the replies of two runs. */
+import type { Capture } from '../formats/index.js';
+import { equalJson } from '../json/compare.js';
+import { at, isObject, type Json, stringifyJson } from '../json/exact.js';
+import { lastReply } from '../protocol/replies.js';
+import { PLACEHOLDER } from '../redact/finding.js';
+
+export interface Change {
+  place: string;
+  before: string;
+  now: string;
+}
+
+const shown = (value: Json | undefined): string => (value === undefined ? 'nothing' : stringifyJson(value));
+
+// Each run numbers its placeholders afresh.
+const unnumbered = (value: Json | undefined): unknown =>
+  typeof value === 'string' ? value.replace(PLACEHOLDER, '[REDACTED]') : value;
+
+function* changesIn(place: string, before: Json | undefined, now: Json | undefined): Generator<Change> {
+  if (isObject(before) && isObject(now)) {
+    for (const key of new Set([...Object.keys(before), ...Object.keys(now)]))
+      yield* changesIn(
+        /^[A-Za-z_]\w*$/.test(key) ? `${place}.${key}` : `${place}[${JSON.stringify(key)}]`,
+        at(before, key),
+        at(now, key),
+      );
+  } else if (Array.isArray(before) && Array.isArray(now)) {
+    for (let index = 0; index < Math.max(before.length, now.length); index++)
+      yield* changesIn(`${place}[${index}]`, before[index], now[index]);
+  } else if (before !== now && !equalJson(before, now, (a, b) => unnumbered(a) === unnumbered(b))) {
+    yield { place, before: shown(before), now: shown(now) };
+  }
+}
+
+function partsOf(capture: Capture): Record<string, Json | undefined> {
+  const { id: _id, jsonrpc: _jsonrpc, ...reply } = lastReply([capture]) ?? {};
+  const { response, error } = capture;
+  const body = Object.keys(reply).length ? undefined : response?.body || undefined;
+  return { 'HTTP status': response?.status, Exchange: error?.message, Body: body, $: reply };
+}
+
+export function replyChanges(before: Capture, now: Capture): Change[] {
+  const [old, current] = [partsOf(before), partsOf(now)];
+  return Object.keys(old).flatMap((place) => [...changesIn(place, old[place], current[place])]);
+}

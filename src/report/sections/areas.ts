@@ -1,0 +1,82 @@
+/** The fault classes of the published MCP taxonomies, and which runtime areas the cases reached. */
+import { ownStepsOf } from '../../judge/cases.js';
+import { findCheck } from '../../judge/checks/index.js';
+import { expectedOutcomes } from '../../judge/expectations.js';
+import type { PlannedCase } from '../../scope/plan.js';
+import { capitalised } from '../../words.js';
+import { links, type ReportFacts } from '../facts.js';
+import { type Block, bold, heading, note, type Text, table } from '../model.js';
+
+const AREAS = [
+  'protocol',
+  'tool invocation',
+  'schema enforcement',
+  'state',
+  'model-provider integration',
+  'security validation',
+  'timing',
+];
+const ORIGINS = ['server setting', 'tool configuration', 'host configuration', 'documentation', 'general programming'];
+
+const folded = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ')
+    .trim();
+
+/** A published class in any spelling, or the consultant's own as it is written. */
+function classOf(text: string): string {
+  return [...AREAS, ...ORIGINS].find((known) => folded(known) === folded(text)) ?? text;
+}
+
+export function faultClassText({ origin, area }: { origin?: string; area?: string }): string {
+  const part = (label: string, text: string | undefined, known: string[]): string[] =>
+    text === undefined
+      ? []
+      : [`${label}: ${classOf(text)}${known.includes(classOf(text)) ? '' : " (the consultant's own class)"}`];
+  return [...part('Arises in', origin, ORIGINS), ...part('Runtime area', area, AREAS)].join('\n');
+}
+
+/** Only what the form of a case makes plain, unless the scope says otherwise. */
+function areasOf(definition: PlannedCase): string[] {
+  if (definition.areas) return definition.areas.map(classOf);
+  const { check = '', category, workflow } = definition;
+  const steps = ownStepsOf(definition);
+  const calls = steps.filter(({ operation }) => operation?.startsWith('tools/call'));
+  const suggested = {
+    protocol: findCheck(check) !== undefined || category === 'protocol',
+    'tool invocation': calls.length > 0,
+    'schema enforcement':
+      ['tool-schemas', 'structured-output'].includes(check) ||
+      calls.some(
+        ({ expect }) => expect?.match?.some(({ schema }) => schema) || expectedOutcomes(expect).includes('tool-error'),
+      ),
+    state: check === 'session-ended' || check === 'session-required' || workflow?.readBack !== undefined,
+    'model-provider integration': steps.some(({ answers = {} }) => 'sampling/createMessage' in answers),
+    'security validation': category === 'identity' || check === 'origin-refused',
+    timing: steps.some(({ expect }) => (expect?.maxDurationMs ?? expect?.progress) !== undefined),
+  };
+  return Object.entries(suggested).flatMap(([area, isCovered]) => (isCovered ? area : []));
+}
+
+export function areaBlocks({ ledger, review: { findings = [] } }: ReportFacts): Block[] {
+  const cases = new Map(AREAS.map((area) => [area, new Set<string>()]));
+  const add = (area: string): Set<string> => cases.get(area) ?? (cases.set(area, new Set()).get(area) as Set<string>);
+  for (const { judged, leading } of ledger)
+    if (leading.status === 'PASS' || leading.status === 'FAIL')
+      for (const area of areasOf(judged)) add(area).add(judged.id);
+  for (const { fault, cases: ids } of findings) if (fault?.area) for (const id of ids) add(classOf(fault.area)).add(id);
+  const rows = [...cases].map(([area, ids]): Text[] => [
+    capitalised(area),
+    ids.size ? links('case', [...ids]) : bold('No case covered this area'),
+    links(
+      'finding',
+      findings.filter(({ fault }) => fault?.area && classOf(fault.area) === area).map(({ id }) => id),
+    ),
+  ]);
+  return [
+    heading(2, 'Runtime areas'),
+    table(['Area', 'Cases that reached a verdict', 'Findings'], [2, 4, 1.2], rows),
+    note('A case touches an area; it does not exhaust it. Of an area that no case covered, this report says nothing.'),
+  ];
+}

@@ -1,0 +1,53 @@
+import { dayOf } from '../../calendar.js';
+import type { Result } from '../../formats/index.js';
+import { findCheck, requirementOf, SPECIFICATION_DATE } from '../../judge/checks/index.js';
+import { STATUSES } from '../../judge/verdict.js';
+import { countsOf, type Standing } from '../../store/ledger.js';
+import { grouped, links, type ReportFacts, statusSpan } from '../facts.js';
+import { type Block, heading, joined, muted, note, type Text, table } from '../model.js';
+
+const UNSTATED = muted('not stated');
+
+/** Source, version, access date and level. */
+function requirementCells({ judged, path }: Standing, { scope }: ReportFacts): Text[] {
+  const check = findCheck(judged.check);
+  const revision = scope.paths.find(({ id }) => id === path)?.protocol;
+  if (check && revision) {
+    const { level, url } = requirementOf(check, revision);
+    const page = url.slice(url.indexOf(revision) + revision.length + 1);
+    return [[{ text: 'MCP specification', url }, muted(`\n${page}`)], revision, SPECIFICATION_DATE, level];
+  }
+  const source = scope.sources?.find(({ id }) => id === judged.source);
+  const title = source
+    ? { text: source.title, url: /^https?:\/\/.*/s.exec(source.url ?? '')?.[0] }
+    : muted('The scope alone');
+  return [
+    [title, muted(judged.clause ? `\n${judged.clause}` : '')],
+    source?.version ?? UNSTATED,
+    source?.accessed ?? UNSTATED,
+    judged.level ?? UNSTATED,
+  ];
+}
+
+function tallyOf(results: Result[]): Text {
+  const counts = countsOf(results);
+  const present = STATUSES.filter((status) => counts[status] > 0);
+  return joined(
+    present.map((status) => [statusSpan(status), results.length > 1 ? ` (${counts[status]})` : '']),
+    '\n',
+  );
+}
+
+export function requirementsBlocks(report: ReportFacts): Block[] {
+  const entries = report.ledger.map((standing) => ({ standing, cells: requirementCells(standing, report) }));
+  const rows = grouped(entries, ({ cells }) => cells).map((same): Text[] => [
+    ...same[0].cells,
+    links('case', [...new Set(same.map(({ standing }) => standing.definition.id))]),
+    tallyOf(same.map(({ standing }) => standing.leading)),
+  ]);
+  return [
+    heading(2, `Requirements, as of ${dayOf(report.index.deliveredAt)}`),
+    table(['Source', 'Version', 'Accessed', 'Level', 'Cases', 'Result'], [2.1, 0.95, 0.95, 0.85, 1.1, 1.5], rows),
+    note('A row shows what its cases found. It does not show that the whole source is met.'),
+  ];
+}
