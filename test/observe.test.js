@@ -143,7 +143,7 @@ test("a tool's marks hold for a client that never lists the tools", async () => 
 test('the request limit stops an observation, and no secret is kept or printed', async () => {
   const [own, supplied] = [newSecret(), newSecret()];
   const server = await serveTools({
-    echo: answering(({ headers }) => `Echo: hi ${headers['x-api-key']} ${headers.authorization}`),
+    echo: answering(({ headers }) => `Echo: hi ${headers.cookie} ${headers.authorization}`),
   });
   const dir = ofEcho(overHttp(server), {
     authorization: { limits: { requests: 1 } },
@@ -151,7 +151,7 @@ test('the request limit stops an observation, and no secret is kept or printed',
     cases: { a: { ...echo, identity: 'user' } },
   });
   const proxy = await observing(dir, 'a', { env: { TOKEN: supplied } });
-  expect(await (await post(proxy.url, 'tools/call', hi, { 'X-Api-Key': own })).text()).toContain(
+  expect(await (await post(proxy.url, 'tools/call', hi, { Cookie: `sid=${own}` })).text()).toContain(
     `${own} Bearer ${supplied}`,
   );
   await post(proxy.url, 'tools/call', { name: 'echo' });
@@ -253,4 +253,74 @@ test('after a delivery, an observation belongs to a re-test', async () => {
     conditions: { target: { declaredVersion: '2' } },
   });
   expect((await succeed(['verify', (await succeed(['pack', dir])).zip])).ok).toBe(true);
+});
+
+test('a stop pattern on a standing stream stops the next request', async () => {
+  const server = await serve(({ verb, message }, response) =>
+    verb === 'GET'
+      ? response
+          .writeHead(200, { 'Content-Type': 'text/event-stream' })
+          .write('data: {"jsonrpc":"2.0","method":"n","params":{"t":"ACCT-12345678"}}\n\n')
+      : sendJson(response, textResult(message, 'Echo: hi')),
+  );
+  const dir = ofEcho(overHttp(server), { authorization: { stopOn: ['ACCT-[0-9]{8}'] } });
+  const proxy = await observing(dir, 'a');
+  await fetch(proxy.url)
+    .then((response) => response.text())
+    .catch(() => {});
+  await post(proxy.url, 'tools/call', hi).catch(() => {});
+  expect([(await proxy.done).code, server.operations()]).toEqual([3, ['GET']]);
+  expect([...filesIn(dir).values()].join()).not.toContain('ACCT-12345678');
+});
+
+test('the scope, not the client, chooses the query and the identity; a stray visit is no client', async () => {
+  const [own, supplied] = [newSecret(), newSecret()];
+  const server = await serveTools({});
+  const dir = ofEcho(overHttp({ url: `${server.url}?tenant=test` }), {
+    identities: [{ id: 'user', bearer: { env: 'TOKEN' } }],
+    cases: { a: { ...call('echo'), identity: 'user' } },
+  });
+  const stray = await observing(dir, 'a', { env: { TOKEN: supplied } });
+  await fetch(new URL('/favicon.ico', stray.url));
+  expect(codes((await stray.end()).json)).toEqual(['no-client']);
+  const proxy = await observing(dir, 'a', { env: { TOKEN: supplied } });
+  expect((await post(`${proxy.url}?Tenant=live`, 'tools/call', hi)).status).toBe(403);
+  await post(`${proxy.url}?api_key=${own}`, 'tools/call', hi, { Authorization: `Bearer ${own}`, 'X-Api-Key': own });
+  await proxy.end();
+  expect(server.requests).toMatchObject([
+    { url: '/mcp?tenant=test', headers: { authorization: `Bearer ${supplied}` } },
+  ]);
+  expect(JSON.stringify(server.requests)).not.toContain(own);
+});
+
+test("a tool's marks are asked for with the client's own token", async () => {
+  const token = newSecret();
+  const tools = [{ name: 'echo', inputSchema: { type: 'object' }, annotations: { readOnlyHint: false } }];
+  const list = ({ message }, response) => sendJson(response, { jsonrpc: '2.0', id: message.id, result: { tools } });
+  const server = await serveTools({ 'tools/list': list }, { token });
+  const proxy = await observing(ofEcho(overHttp(server), { operations: ['tools/list', 'tools/call echo'] }), 'a');
+  await post(proxy.url, 'tools/call', hi, { Authorization: `Bearer ${token}` });
+  expect(verdicts((await proxy.end()).json)).toEqual({ a: 'BLOCKED outside-scope' });
+});
+
+test('a client at another revision is BLOCKED, whichever of the two is newer', async () => {
+  const server = await startSdkServer();
+  const older = await observing(ofEcho(overHttp(server)), 'a');
+  await expect(sdkClient(older.server)).rejects.toThrow();
+  const newer = await observing(ofEcho(overHttp(server, LATEST_HANDSHAKE)), 'a');
+  await post(newer.url, 'tools/call', hi);
+  for (const proxy of [older, newer])
+    expect(verdicts((await proxy.end()).json)).toEqual({ a: 'BLOCKED revision-mismatch' });
+});
+
+test('a failed call counts wherever it stands among the steps', async () => {
+  let calls = 0;
+  const server = await serveTools({ second: answering(() => (++calls === 1 ? 'wrong' : 'right')) });
+  const steps = [call('echo'), call('second', {}, saying('right'))];
+  const proxy = await observing(
+    ofEcho(overHttp(server), { operations: ['tools/call *'], cases: { a: { steps } } }),
+    'a',
+  );
+  for (const name of ['second', 'echo', 'second']) await post(proxy.url, 'tools/call', { name });
+  expect(verdicts((await proxy.end()).json)).toEqual({ a: FAIL });
 });

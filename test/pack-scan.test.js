@@ -149,7 +149,9 @@ test('a secret that a run found is still recognized by later commands, though it
   expect(codes((await evpack(['pack', dir, '--json'])).json)).toEqual(['secret-found']);
   writeReview(dir, { findings: [finding('F-01', [secret])] });
   const { code, stderr } = await evpack(['pack', dir]);
-  expect([code, stderr.includes(secret)]).toEqual([2, false]);
+  expect([code, stderr.includes(secret)]).toEqual([1, false]);
+  const draft = await succeed(['pack', dir, '--draft']);
+  expect([JSON.stringify(draft), ...(await unzipped(draft.zip)).values()].join()).not.toContain(secret);
   writeReview(dir, {});
   expect([...(await unzipped((await succeed(['pack', dir])).zip)).keys()].join()).not.toContain('fingerprints');
 });

@@ -1,10 +1,12 @@
 /** Each command parses, calls and prints. Its work is loaded only when it runs, which keeps the others quick. */
 import { type Command, Option } from 'commander';
 import type { CaseResult, InitOptions, RetestOptions, RunOptions, RunReport } from '../index.js';
+import { addIntakeCommands } from './intake-commands.js';
 import { addObserveCommand } from './observe-command.js';
-import { printCheck, printDemo, printPack, printRun, printStop, printVerification } from './reports.js';
+import { printCheck, printDemo, printPack, printRun, printStop } from './reports.js';
 import { addCommand, collect, DIR, finish, INTERRUPTED, onSignIn, type Printing, untilInterrupted } from './shared.js';
 import { commandLine, say, shownPath, tell, tellStatus } from './terminal.js';
+import { addVerifyCommands } from './verify-commands.js';
 
 interface Testing extends Printing {
   strict?: boolean;
@@ -64,6 +66,7 @@ export function addCommands(program: Command): void {
     });
 
   addObserveCommand(program);
+  addIntakeCommands(program);
 
   command('suggest', 'draft cases from the tools that a run has listed; sends nothing', 'acme > drafts.yaml')
     .argument(...DIR)
@@ -76,18 +79,12 @@ export function addCommands(program: Command): void {
   command('pack', 'check, render and seal the next delivery', 'acme --draft')
     .argument(...DIR)
     .option('--draft', 'build into DIR/draft whatever the problems; starts no clock')
+    .option('--sign-key <file>', 'sign it with this SSH key')
     .action(async (dir: string, options: Printing & { draft?: boolean }) => {
       finish(await (await import('../pack/pack.js')).pack(dir, options), options, (report) => printPack(report, dir));
     });
 
-  command('verify', 'check a pack for changed, missing and added files', 'acme-002.zip --previous acme-001.zip')
-    .argument('<pack>', 'a ZIP or an unpacked folder')
-    .option('--previous <pack>', 'an earlier delivery, which it must hold unchanged')
-    .action(async (pack: string, options: Printing & { previous?: string }) => {
-      const report = await (await import('../verify/verify.js')).verify(pack, options);
-      finish(report, options, () => printVerification(report, options.previous !== undefined));
-      if (!report.ok) process.exitCode = 1;
-    });
+  addVerifyCommands(program);
 
   command('retest', 'repeat the affected and regression cases as a new run', 'acme --target-version 1.11')
     .argument(...DIR)

@@ -3,7 +3,6 @@ import { Command, CommanderError } from 'commander';
 import { TOOL_VERSION } from '../assets.js';
 import { EvpackError, messageOf, type Problem, systemCodeOf } from '../errors.js';
 import { addCommands } from './commands.js';
-import { addIntakeCommands } from './intake-commands.js';
 import { printJson, problemLines, tell } from './terminal.js';
 
 interface Failure {
@@ -62,7 +61,6 @@ const program = new Command('evpack')
     '\nExit codes: 0 done, 1 a check found a problem, 2 bad input, 3 refused or stopped by the scope.',
   );
 addCommands(program);
-addIntakeCommands(program);
 
 try {
   await program.parseAsync();

@@ -1,7 +1,7 @@
 /** What each command prints for a person. */
 import { dirname, join } from 'node:path';
 import type { Status } from '../formats/index.js';
-import type { CheckReport, DemoReport, PackReport, RunReport, StopReport, VerifyReport } from '../index.js';
+import type { CheckReport, DemoReport, PackReport, RunReport, StopReport } from '../index.js';
 import { counted, listed, shortened } from '../words.js';
 import { commandLine, problemLines, say, shownPath } from './terminal.js';
 
@@ -114,23 +114,4 @@ export function printDemo(report: DemoReport, isRetest: boolean): void {
   );
   if (!isRetest)
     say('Re-test against the fixed reader:', `  ${commandLine('demo', shownPath(report.dir), '--retest')}`);
-}
-
-export function printVerification({ ok, files, problems, notes, sha256 }: VerifyReport, hasPrevious: boolean): void {
-  say(
-    ...problems.map(({ file, message, code }) => `${file}: ${message} [${code}]`),
-    ...notes.map((note) => `Note: ${note}`),
-  );
-  if (!ok) {
-    say(`The pack does not verify: ${counted(problems.length, 'problem')}.`);
-    return;
-  }
-  say(
-    `All ${files} files match their hashes. None is missing or added.`,
-    ...(hasPrevious
-      ? [`It holds the earlier pack unchanged${notes.length ? ', but for any withdrawal noted above' : ''}.`]
-      : []),
-    ...(sha256 ? [`SHA-256 of the ZIP: ${sha256}`] : []),
-    "Manifests can be rewritten, so compare the ZIP's SHA-256 with one received from the consultant by another route.",
-  );
 }

@@ -1,9 +1,10 @@
 /** Judges a case on traffic that a client chose to send. */
 import type { Case, RawCapture } from '../formats/index.js';
-import { at } from '../json/exact.js';
-import { methodOf, requestOf } from '../protocol/replies.js';
+import { at, textAt } from '../json/exact.js';
+import { headerOf } from '../protocol/headers.js';
+import { lastReply, methodOf, requestOf, requestsIn } from '../protocol/replies.js';
 import { callOf } from '../protocol/requests.js';
-import { openingMethod } from '../protocol/revisions.js';
+import { isStateless, META, openingMethod } from '../protocol/revisions.js';
 import { callsIn } from '../protocol/traffic.js';
 import { counted, listed } from '../words.js';
 import { ownStepsOf, scriptOf } from './cases.js';
@@ -23,11 +24,9 @@ export interface Observation {
 }
 
 /** The client may add to the case's input. What only a script can do, such as spoiling a token, fits no call. */
-function fits(step: Probe, [first]: Call): boolean {
-  const { body = '' } = first?.request ?? {};
+function fits(step: Probe, [first]: Call, request = requestOf(first?.request.body ?? '')): boolean {
   if ((step.headers ?? step.meta ?? step.token ?? step.identity) !== undefined) return false;
-  if (step.body !== undefined) return step.body === body;
-  const request = requestOf(body);
+  if (step.body !== undefined) return step.body === first?.request.body;
   const { method, params } = callOf(step);
   const given = { arguments: {}, ...(at(request, 'params') as object) };
   return request?.method === method && hasMembers(given, params);
@@ -44,6 +43,25 @@ function openingOf(calls: Call[], { protocol }: Setup): Call {
   return (work < 0 ? calls : calls.slice(0, work)).findLast(isOpening) ?? [];
 }
 
+/** Each call of a client can be at a revision of its own. */
+function revisionMismatch(calls: Call[], { protocol }: Setup): Verdict | undefined {
+  const hasWorked = calls.some(([first]) => first?.role === 'case' && first.sent);
+  const spoken = calls.flatMap((call) => {
+    const [{ request, role, sent }, reply] = [call[0] as RawCapture, lastReply(call)];
+    const { method, params } = requestOf(request.body) ?? {};
+    if (method === 'initialize' && !sent)
+      return isStateless(protocol) && !hasWorked ? textAt(params, 'protocolVersion') : undefined;
+    if (method === 'initialize') return textAt(reply, 'result', 'protocolVersion');
+    // A client may try one revision, be turned down, and go on at another.
+    if (role !== 'case' || !sent || at(reply, 'error', 'code') === -32022) return undefined;
+    return textAt(params, '_meta', `${META}protocolVersion`) ?? headerOf(request.headers, 'mcp-protocol-version');
+  });
+  const other = spoken.find((revision) => revision !== undefined && revision !== protocol);
+  return other === undefined
+    ? undefined
+    : blocked('revision-mismatch', `The scope chooses revision ${protocol}; the client's traffic is at ${other}.`);
+}
+
 function withoutTraffic(wanted: string, captures: RawCapture[]): Verdict {
   const failure = captures.find(({ error }) =>
     ['no-connection', 'certificate', 'stopped'].includes(error?.code ?? ''),
@@ -58,6 +76,8 @@ function withoutTraffic(wanted: string, captures: RawCapture[]): Verdict {
 
 function ofSteps(definition: Case, setup: Setup, captures: RawCapture[]): Observation {
   const calls = callsIn(captures);
+  const mismatch = revisionMismatch(calls, setup);
+  if (mismatch) return { verdict: mismatch, steps: [] };
   const script = scriptOf(definition, setup) ?? { steps: [] };
   const evidence: Evidence = { opening: openingOf(calls, setup), captures: [] };
   if (script.steps.length === 0) {
@@ -86,18 +106,31 @@ function ofSteps(definition: Case, setup: Setup, captures: RawCapture[]): Observ
     evidence.captures = taken.flatMap((each) => each.captures);
   }
   // A client may repeat a call. Each must meet the expectation, so that a later success hides no failure.
-  const repeats = taken.flatMap((own, index) =>
-    calls
-      .slice(own.position + 1, taken[index + 1]?.position)
-      .filter((call) => fits(own.probe, call))
-      .map((call) => taken.flatMap((each) => (each === own ? asStep(call, own.step) : each.captures))),
-  );
+  const repeats = calls.flatMap((call, position) => {
+    const fitting = taken.some((each) => each.position === position)
+      ? []
+      : taken.filter(({ probe }) => fits(probe, call));
+    const own = fitting.findLast((each) => each.position < position) ?? fitting[0];
+    return own ? [taken.flatMap((each) => (each === own ? asStep(call, own.step) : each.captures))] : [];
+  });
   const judgedOn = (steps: Call): Verdict => {
     const verdict = judge(definition, setup, { ...evidence, captures: steps });
     const ids = steps.slice(-5).map(({ id }) => id);
     return ids.length ? { ...verdict, reason: `Judged on ${listed(ids)}. ${verdict.reason}`.trim() } : verdict;
   };
-  return { verdict: worstOf(missing ?? judgedOn(evidence.captures), repeats.map(judgedOn)), steps: evidence.captures };
+  const batches = calls.flatMap((call) => {
+    const [{ id, request }] = call as [RawCapture];
+    const isHidden = requestsIn(request.body)
+      .slice(1)
+      .some((each) => script.steps.some((step) => fits(step, call, each)));
+    return isHidden
+      ? unknown('batched', `The client sent the request inside a batch (${id}), of which only the first is judged.`)
+      : [];
+  });
+  return {
+    verdict: worstOf(missing ?? judgedOn(evidence.captures), [...repeats.map(judgedOn), ...batches]),
+    steps: evidence.captures,
+  };
 }
 
 /** An exit code never passes or fails a case. But a good reply that the client could not use is no success. */

@@ -69,7 +69,7 @@ function tally({ agreed, threshold, series }: Trials): Verdict {
 /** The verdict of a result: that of its last attempt, or of all its trials. */
 export function concluded(attempts: Attempt[], trials: Trials | undefined): Omit<Verdict, 'comparisons'> {
   const last = attempts.at(-1) as Attempt;
-  if (!trials || last.status === 'NOT_APPLICABLE') return last;
+  if (!trials || trials.series.every(({ status }) => status === 'NOT_APPLICABLE')) return last;
   const verdict = tally(trials);
   const cause = verdict.status === 'PASS' ? undefined : attempts.find(({ status }) => status === verdict.status);
   return cause ? { ...verdict, reason: `${verdict.reason} ${cause.reason}` } : verdict;

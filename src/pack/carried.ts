@@ -5,7 +5,7 @@ import type { Withdrawal } from '../formats/index.js';
 import type { ReviewFile } from '../review/read.js';
 import { deliveredZip, type StoredDelivery } from '../store/deliveries.js';
 import { damaged, hashOf, readStored } from '../store/files.js';
-import { historyOf, MANIFEST, type PackEntry, TAG_MANIFEST } from '../verify/core/source.js';
+import { historyOf, MANIFEST, type PackEntry, SIGNATURE, TAG_MANIFEST } from '../verify/core/source.js';
 import { hashFile, type OpenPack, openPack } from '../verify/sources.js';
 import { suggest } from '../yaml/violations.js';
 import { type BagFile, entryOf } from './bag.js';
@@ -96,6 +96,7 @@ export async function carry(
   const renamed = new Map([
     [MANIFEST, kept.manifest],
     [TAG_MANIFEST, kept.tagManifest],
+    [SIGNATURE, kept.signature],
   ]);
   const history = files
     .map((each) => ({ ...each, file: renamed.get(each.file) ?? each.file }))

@@ -30,14 +30,18 @@ export function materialOf(engagement: Engagement, history: History, review: Rev
   const copies = copyRuns(runs, redactor, { reviewed: review.reviewed, delivered: deliveredFiles(history) });
   const { text: scopeText, scope } = redactedScope(engagement) ?? overreachingRule();
   const asDelivered = runs.map((run, position) => ({ ...run, record: copies[position]?.record ?? run.record }));
+  const ledger = ledgerOf(engagement.scope, asDelivered);
+  const ids = new Set(ledger.map(({ definition }) => definition.id));
+  // IDs are not redacted, so one that refers to nothing stays out of a draft: it could be a pasted secret.
+  const findings = review.findings?.map((each) => ({ ...each, cases: each.cases.filter((id) => ids.has(id)) }));
   return {
     scope,
     scopeText,
     copies,
-    review: redactRecord(review, redactor),
+    review: redactRecord({ ...review, findings }, redactor),
     halts: readHalts(dir).map((halt) => redactRecord(halt, redactor)),
     amendments: redactRecord(amendmentsOf(scope, runs), redactor),
-    ledger: ledgerOf(engagement.scope, asDelivered).map((standing) => {
+    ledger: ledger.map((standing) => {
       const { definition, judged, leading } = standing;
       return { ...standing, ...redactRecord({ definition, judged, leading }, redactor) };
     }),

@@ -15,16 +15,20 @@ import { recallFingerprints } from '../store/fingerprints.js';
 import { deliveredScope, type History, withHistory } from '../store/history.js';
 import { countsOf, ledgerOf, type Standing } from '../store/ledger.js';
 import { damageIn } from '../store/runs.js';
+import { SIGNATURE, TAG_MANIFEST } from '../verify/core/source.js';
 import { hashFile } from '../verify/sources.js';
 import { counted, listed, serial, visible } from '../words.js';
 import { type Assembled, assemble } from './assemble.js';
-import { writeZip } from './bag.js';
+import { bagFile, writeZip } from './bag.js';
 import { carry, openDelivered } from './carried.js';
 import { REPORT_TEXT } from './scan.js';
+import { sshSignature } from './signing.js';
 
 export interface PackOptions {
   /** Builds into DIR/draft whatever the problems. It starts no clock. */
   draft?: boolean;
+  /** An SSH key file to sign the tag manifest with. The public half will do if an agent holds the key. */
+  signKey?: string;
   /** Where the secrets to scan for are read from. The default is process.env. */
   env?: Environment;
 }
@@ -152,7 +156,11 @@ function problemsBefore(
   ].map((problem) => ({ ...problem, message: engagement.redactor.text(problem.message) }));
 }
 
-async function packNext(engagement: Engagement, history: History, draft: boolean): Promise<PackReport> {
+async function packNext(
+  engagement: Engagement,
+  history: History,
+  { draft = false, signKey }: PackOptions,
+): Promise<PackReport> {
   const { dir, scope } = engagement;
   const ledger = ledgerOf(scope, history.runs);
   recallFingerprints(dir, history.runs, engagement.redactor);
@@ -176,6 +184,9 @@ async function packNext(engagement: Engagement, history: History, draft: boolean
         problems,
       );
     }
+    const tagManifest = assembled.files.find(({ file }) => file === TAG_MANIFEST);
+    if (signKey !== undefined && tagManifest)
+      assembled.files.push(bagFile(SIGNATURE, sshSignature(await tagManifest.load(), signKey)));
     const { totals, text } = removalSummary(assembled);
     const folder = draft ? join(dir, 'draft') : deliveryFolder(dir, delivery);
     const extras: Record<string, string> = draft
@@ -203,5 +214,5 @@ async function packNext(engagement: Engagement, history: History, draft: boolean
 /** Checks, renders and seals the next delivery. Throws `not-deliverable` with every problem, and then writes nothing. */
 export async function pack(dir: string, options: PackOptions = {}): Promise<PackReport> {
   const engagement = openEngagement(dir, options.env);
-  return withHistory(engagement.dir, (history) => packNext(engagement, history, options.draft ?? false));
+  return withHistory(engagement.dir, (history) => packNext(engagement, history, options));
 }

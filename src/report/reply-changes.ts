@@ -3,6 +3,7 @@ import type { Capture } from '../formats/index.js';
 import { equalJson } from '../json/compare.js';
 import { at, isObject, type Json, stringifyJson } from '../json/exact.js';
 import { lastReply } from '../protocol/replies.js';
+import { META } from '../protocol/revisions.js';
 import { PLACEHOLDER } from '../redact/finding.js';
 
 export interface Change {
@@ -18,8 +19,10 @@ const unnumbered = (value: Json | undefined): unknown =>
   typeof value === 'string' ? value.replace(PLACEHOLDER, '[REDACTED]') : value;
 
 function* changesIn(place: string, before: Json | undefined, now: Json | undefined): Generator<Change> {
-  if (isObject(before) && isObject(now)) {
-    for (const key of new Set([...Object.keys(before), ...Object.keys(now)]))
+  const keys = [...new Set([before, now].flatMap((side) => (isObject(side) ? Object.keys(side) : [])))];
+  if ([before, now].every((side) => side === undefined || isObject(side)) && keys.length) {
+    // The server's own version is expected to change, and the conditions show it.
+    for (const key of keys.filter((each) => each !== `${META}serverInfo`))
       yield* changesIn(
         /^[A-Za-z_]\w*$/.test(key) ? `${place}.${key}` : `${place}[${JSON.stringify(key)}]`,
         at(before, key),

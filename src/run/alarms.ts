@@ -23,7 +23,7 @@ export class Alarms {
     this.#redactor = redactor;
   }
 
-  raisedBy(capture: RawCapture): Alarm | undefined {
+  raisedBy(capture: Pick<RawCapture, 'id' | 'role' | 'request' | 'response' | 'stream' | 'stderr'>): Alarm | undefined {
     const { response, stream, stderr, id } = capture;
     const bodies = [response?.body, stream, stderr].filter((text) => text !== undefined);
     const texts = [...bodies, ...(response?.headers ?? []).flat()];
@@ -33,7 +33,7 @@ export class Alarms {
     if (!this.#stopsOnCredentials || capture.role === 'sign-in' || !this.#foreignIn(bodies)) return undefined;
     // What we sent, and the session that we were given, are ours. Redacting them makes them known.
     redactCapture(
-      { ...capture, response: response && { ...response, body: '' }, stream: '', stderr: '' },
+      { ...capture, response: response && { ...response, body: '' }, stream: '', stderr: '' } as RawCapture,
       this.#redactor,
     );
     const kind = this.#foreignIn(bodies);

@@ -10,6 +10,7 @@ import { proxyFor } from '../wire/proxy.js';
 import { signInMethod } from './sign-in/access.js';
 
 const UNKNOWN = 'unknown';
+const SCRIPTED = `${TOOL} (scripted)`;
 
 export function commandText(command: string[]): string {
   return command.map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(' ');
@@ -21,7 +22,7 @@ export function endpointOf({ url, command = [] }: Path): string {
 
 function clientOf({ client }: Path, kind: Run['kind']): string {
   if (client) return `${client.name} ${client.version ?? '(version unknown)'}`;
-  return kind ? 'not named in the scope' : `${TOOL} (scripted)`;
+  return kind ? 'not named in the scope' : SCRIPTED;
 }
 
 function pathConditions(path: Path, scope: Scope, cases: PlannedCase[], kind: Run['kind']): PathConditions {
@@ -80,7 +81,9 @@ function learnServer(path: PathConditions, capture: RawCapture): void {
   if (capture.error || (path.agreedRevision !== UNKNOWN && path.serverName !== UNKNOWN)) return;
   const result = resultIn(capture);
   const offered = [textAt(result, 'protocolVersion'), ...listAt(result, 'supportedVersions')];
-  if (methodOf(capture) === openingMethod(path.revision) && offered.includes(path.revision))
+  // Where a client is under test, what our own connection agreed says nothing of the client's.
+  const counts = capture.origin !== undefined || path.client === SCRIPTED;
+  if (counts && methodOf(capture) === openingMethod(path.revision) && offered.includes(path.revision))
     path.agreedRevision = path.revision;
   path.serverName = textAt(serverInfoIn(result), 'name') ?? path.serverName;
   path.serverVersion = textAt(serverInfoIn(result), 'version') ?? path.serverVersion;

@@ -125,6 +125,13 @@ export class Courier {
     return capture;
   }
 
+  /** Stops testing now over part of a stream that may stay open. Its capture is withheld when it ends. */
+  screen({ path, role }: Turn, seen: Pick<RawCapture, 'request' | 'response' | 'stderr'>): boolean {
+    const alarm = this.#alarms.raisedBy({ id: `a stream on ${path.id}`, role, ...seen });
+    if (alarm) this.#halt(alarm);
+    return alarm === undefined;
+  }
+
   #halt(alarm: Alarm): void {
     this.#stop = this.stop() ?? recordStop(this.#engagement, { ...alarm, run: this.#recorder.run });
     this.#stopping.abort();

@@ -7,7 +7,8 @@ const idsOf = (captures: RawCapture[]): string[] => captures.map(({ id }) => id)
 
 /** An attempt that has just ended, with the verdict on its raw captures. */
 export function judged(definition: Case, path: Path, tried: Tried, number: number, startedAt: string): JudgedAttempt {
-  const verdict = tried.failure ?? judgeAttempt(definition, path, tried);
+  const onEvidence = judgeAttempt(definition, path, tried);
+  const verdict = onEvidence.status === 'FAIL' ? onEvidence : (tried.failure ?? onEvidence);
   // The observed values can be large, and the record takes them from the redacted captures anyway.
   const comparisons = verdict.comparisons.map((comparison) => ({ ...comparison, expected: '', observed: '' }));
   const [opening, evidence] = [idsOf(tried.opening), idsOf(tried.captures)];

@@ -1,5 +1,6 @@
 import type { CaseLimits, Expectation, Origin, Path, RawCapture, Role } from '../formats/index.js';
 import type { PlannedCase } from '../scope/plan.js';
+import type { Credentials } from '../wire/guard.js';
 import { briefly, type Patience } from '../wire/inbox.js';
 
 /** On whose behalf messages are being sent, and where their captures go. */
@@ -11,6 +12,8 @@ export interface Turn {
   role: Role;
   origin?: Origin;
   forbid?: string[];
+  /** An observed client's own credentials. */
+  borrowed?: Credentials;
   path: Path;
   limits: Required<CaseLimits>;
   /** A redirect that the step expects is not followed. */

@@ -2,8 +2,8 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { offlinePage } from '../support/browser.js';
 import { program, succeed } from '../support/cli.js';
 import { readJson, scratch } from '../support/engagement.js';
 import { entriesOf, TAMPERINGS } from '../support/tampering.js';
@@ -69,13 +69,7 @@ test('qpdf and poppler read the report, with every glyph drawn and every hash ex
 
 test('verify.html gives the same answers as the command, offline in Chromium', async () => {
   const { first } = await demoPacks();
-  const executablePath = (await program('sh', ['-c', 'command -v chromium'])).stdout.trim();
-  const browser = await chromium.launch({
-    executablePath,
-    args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
-  });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ offline: true });
+  const page = await offlinePage();
   const address = pathToFileURL(join(await unpack(first.zip), 'verify.html')).href;
   const answerFor = async (zip) => {
     await page.goto(address);

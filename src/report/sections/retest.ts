@@ -75,10 +75,10 @@ function changeBlocks(baseline: EvidenceIndex, report: ReportFacts): Block[] {
   return [
     heading(2, 'What changed in the replies'),
     rows.length
-      ? table(['Case', 'Place', 'Before', 'Re-test'], [0.9, 1.7, 2.3, 2.3], rows)
+      ? table(['Case', 'Place', 'Before', 'Re-test'], [0.9, 1.9, 2.2, 2.2], rows)
       : paragraph('No reply that could be compared has changed.'),
     note(
-      "The last reply of each repeated case is compared, apart from its ID, its headers and what was redacted. The whole replies are in each case's captures.",
+      "The last reply of each repeated case is compared, apart from its ID, its headers, the server's own version and what was redacted. The whole replies are in each case's captures.",
     ),
   ];
 }

@@ -96,7 +96,7 @@ export function summarySection(report: ReportFacts): Block[] {
   );
   return [
     heading(1, 'Summary'),
-    ...(scope.simulated ? [paragraph(bold(SIMULATION))] : []),
+    ...(scope.simulated ? [note(SIMULATION)] : []),
     decisionOf(report),
     ...markdown(review.summary ?? '', report),
     ...regressionBlocks(report),

@@ -23,6 +23,11 @@ const LAST_EXCHANGES_MS = 1000;
 // Refused requests count against no limit of the scope, and each is a file.
 const MOST_EXCHANGES = 10_000;
 
+export interface Request extends ClientRequest {
+  /** The client's own credentials. */
+  signIn?: Credentials;
+}
+
 export interface Passage {
   turn: Turn;
   parcel: Parcel & { credentials: Credentials[] };
@@ -73,7 +78,7 @@ export class Gate extends EventEmitter {
   }
 
   /** Messages are prepared in the order in which they came. */
-  async prepare(request: ClientRequest, ...signals: AbortSignal[]): Promise<Passage> {
+  async prepare(request: Request, ...signals: AbortSignal[]): Promise<Passage> {
     const { role, label } = classify(request, this.path.transport);
     const prepared = this.#queue.then(() => this.#credentialsFor(request));
     this.#queue = prepared.catch(() => {});
@@ -110,6 +115,8 @@ export class Gate extends EventEmitter {
 
   /** Records a request that the proxy itself turns away. */
   async refuse(request: RawCapture['request'], label: string, cause: string): Promise<void> {
+    // A stray visit from a browser is no sign of the client, and must not use up a trial.
+    if (this.captures.length === 0 && request.method === 'GET') return;
     const turn = this.standing('case');
     const error = { code: 'outside-scope' as const, message: `Not sent: ${cause}.` };
     await this.exchange(turn, async () => [
@@ -137,9 +144,10 @@ export class Gate extends EventEmitter {
     if (this.#fault) throw this.#fault;
   }
 
-  async #credentialsFor({ method = 'POST', body, headers }: ClientRequest): Promise<Credentials[]> {
+  async #credentialsFor({ method = 'POST', body, headers, signIn }: Request): Promise<Credentials[]> {
     const { scope } = this.workshop.engagement;
-    const own = { ...this.#turn, captures: [] };
+    // A case that names an identity is about that identity, whoever the client would have signed in as.
+    const own = { ...this.#turn, captures: [], borrowed: this.#turn.identity === undefined ? signIn : undefined };
     // The guard heeds a tool's marks, and a client need not have asked for them.
     const steps = (method === 'POST' ? intentOf(body, headers).operations : [])
       .filter((operation) => {

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { EvpackError, systemCodeOf } from '../../errors.js';
 import type { Headers } from '../../formats/index.js';
+import { isCredentialParameter } from '../../protocol/credential-names.js';
 import { Inbox } from '../../wire/inbox.js';
 import { type Gate, refusalFor } from './gate.js';
 import { answer, HOP_HEADER, passingThrough, relayHttp } from './http-relay.js';
@@ -73,13 +74,15 @@ async function serve(gate: Gate, sse: SseRelay, request: IncomingMessage, respon
   const [pathname, ...query] = target.split('?');
   if (pathname !== ENTRANCES[transport]) return refuse(404, 'the proxy forwards only to the scoped endpoint');
   const url = new URL(scoped);
-  // The client may add to the query, but not change what the scope fixes.
-  const fixed = new Set(url.searchParams.keys());
-  for (const [name, value] of new URLSearchParams(query.join('?')))
-    if (!fixed.has(name)) url.searchParams.append(name, value);
+  // A parameter can choose another tenant or project, so the client may add nothing but a credential.
+  for (const [name, value] of new URLSearchParams(query.join('?'))) {
+    if (url.searchParams.has(name, value)) continue;
+    if (!isCredentialParameter(name)) return refuse(403, "the client's URL has a parameter that the scoped one lacks");
+    url.searchParams.append(name, value);
+  }
   const visit = { method, url: url.href, headers, body, response } as const;
   if (transport === 'sse' && method === 'GET') return sse.open(visit);
-  await relayHttp(gate, visit, passingThrough(visit));
+  await relayHttp(gate, visit, passingThrough(gate, visit));
 }
 
 /** Takes the first of `ports` that is free; 0 stands for any. */

@@ -3,8 +3,9 @@ import type { ServerResponse } from 'node:http';
 import type { Headers, RawCapture } from '../../formats/index.js';
 import { stringifyJson } from '../../json/exact.js';
 import { isRedirect } from '../../judge/answer.js';
-import { isCredentialName } from '../../protocol/credential-names.js';
+import { isCredentialName, isCredentialParameter } from '../../protocol/credential-names.js';
 import { carriesMessage, expectsReply, isEventStream, requestOf, requestsIn, toFrame } from '../../protocol/replies.js';
+import { textOf } from '../../wire/bytes.js';
 import type { HttpRequest, Permit } from '../../wire/guard.js';
 import { type HttpStream, openHttp, streamError } from '../../wire/http.js';
 import { type Arrival, eventReader, type LineReader } from '../../wire/inbox.js';
@@ -35,27 +36,44 @@ export function passHead({ head }: HttpStream, response: ServerResponse): void {
 }
 
 /** A server need not end its stream after the last reply. */
-function untilAnswered(body: string): LineReader {
+function untilAnswered(body: string, onData: (data: string) => void): LineReader {
   const open = new Set(requestsIn(body).map(({ id }) => stringifyJson(id)));
   return eventReader((event) => {
+    onData(event.data);
     for (const { id, method } of carriesMessage(event) ? toFrame(event.data).messages : [])
       if (method === undefined && open.delete(stringifyJson(id ?? null)) && open.size === 0) return true;
     return false;
   });
 }
 
-export function passingThrough({ method, body, response }: Visit): Responder {
-  return async (stream, { patience }) => {
-    const hasEvents = isEventStream({ response: { ...stream.head, body: '' } });
+export function passingThrough({ workshop }: Gate, { method, body, response }: Visit): Responder {
+  return async (stream, turn) => {
+    const { head, inbox } = stream;
+    const hasEvents = isEventStream({ response: { ...head, body: '' } });
+    // The record holds all that the client got, which may be more than the reply.
+    const passed: Buffer[] = [];
+    let room = turn.patience.maxBytes;
     passHead(stream, response);
-    stream.inbox.tap((chunk) => response.write(chunk));
-    const collected = await stream.inbox.collect(patience, hasEvents ? untilAnswered(body) : undefined);
+    inbox.tap((chunk) => {
+      const part = chunk.subarray(0, room);
+      if (part.length === 0) return;
+      room -= part.length;
+      passed.push(part);
+      response.write(part);
+    });
+    const screen = (data: string): void =>
+      void workshop.courier.screen(turn, { request: { body }, response: { ...head, body: data } });
+    const error = streamError(await inbox.collect(turn.patience, hasEvents ? untilAnswered(body, screen) : undefined));
+    room = 0;
     stream.close();
-    const error = streamError(collected);
     if (error) response.destroy();
     else response.end();
     const isLeft = method === 'GET' && hasEvents && error?.code === 'interrupted';
-    return { sent: true, response: { ...stream.head, body: collected.text }, error: isLeft ? undefined : error };
+    return {
+      sent: true,
+      response: { ...head, body: textOf(Buffer.concat(passed)) },
+      error: isLeft ? undefined : error,
+    };
   };
 }
 
@@ -81,13 +99,25 @@ export async function relayHttp(
   const gone = new AbortController();
   // A notification needs no answer, so its sender may leave at once.
   if (method === 'GET' || expectsReply(visit.body)) response.on('close', () => response.writableEnded || gone.abort());
-  const { turn, parcel } = await gate.prepare(visit, gone.signal);
   const isSecret = ([name]: Headers[number]): boolean => isCredentialName(name);
-  const own = { origin: new URL(path.url ?? '').origin, headers: headers.filter(isSecret), query: {} };
-  const http = { method, url, headers: headers.filter((header) => !isSecret(header)) };
+  const isSignIn = (header: Headers[number]): boolean => isSecret(header) && !/^(mcp-|cookie$)/i.test(header[0]);
+  const origin = new URL(path.url ?? '').origin;
+  const session = { origin, headers: headers.filter((each) => isSecret(each) && !isSignIn(each)), query: {} };
+  const address = new URL(url);
+  const query = Object.fromEntries(
+    [...(path.transport === 'sse' && method === 'POST' ? [] : address.searchParams)].filter(([name]) =>
+      isCredentialParameter(name),
+    ),
+  );
+  for (const name of Object.keys(query)) address.searchParams.delete(name);
+  const { turn, parcel } = await gate.prepare(
+    { ...visit, signIn: { origin, headers: headers.filter(isSignIn), query } },
+    gone.signal,
+  );
+  const http = { method, url: address.href, headers: headers.filter((header) => !isSecret(header)) };
   const web = workshop.connections.web(path);
   const captures = await gate.exchange(turn, () =>
-    sendFollowing(web, turn, { ...parcel, http, credentials: [...parcel.credentials, own] }, async (permit) => {
+    sendFollowing(web, turn, { ...parcel, http, credentials: [session, ...parcel.credentials] }, async (permit) => {
       beforeSending?.(turn);
       const stream = await openHttp(permit, turn.patience, web.ca);
       let arrival: Arrival;

@@ -31,7 +31,7 @@ export class SseRelay {
     let opened: { source: HttpStream; session: Session } | undefined;
     const respond: Responder = async (source, turn, permit) => {
       if (source.head.status !== 200 || !isEventStream({ response: { ...source.head, body: '' } }))
-        return passingThrough(visit)(source, turn, permit);
+        return passingThrough(this.#gate, visit)(source, turn, permit);
       let announced = '';
       const collected = await source.inbox.collect(
         turn.patience,
@@ -66,7 +66,7 @@ export class SseRelay {
     const refused = new AbortController();
     let reply: ReturnType<SharedStream['replyTo']> | undefined;
     const respond: Responder = async (source, turn, permit) => {
-      const posted = await passingThrough(visit)(source, turn, permit);
+      const posted = await passingThrough(this.#gate, visit)(source, turn, permit);
       if (!reply || posted.error || (posted.response?.status ?? 0) >= 300) return posted;
       const { text, error } = await reply;
       return { ...posted, stream: text, error };
@@ -94,8 +94,11 @@ export class SseRelay {
     const { maxBytes } = turn.patience;
     for (let isOpen = true; isOpen; ) {
       const { text, ended, error } = await source.inbox.collect(turn.patience, (line) => line === '');
-      response.write(bytesOf(text));
-      stream.feed({ text }, readEvents(text).events.find(carriesMessage)?.data);
+      const { events } = readEvents(text);
+      const isClean = this.#gate.workshop.courier.screen(turn, { request: { body: '' }, response: { body: text } });
+      // A further endpoint could lead the client past the proxy.
+      if (isClean && !events.some(({ event }) => event === 'endpoint')) response.write(bytesOf(text));
+      stream.feed({ text }, events.find(carriesMessage)?.data);
       isOpen = !ended && !error && stream.held <= maxBytes;
       if (!isOpen)
         stream.end(

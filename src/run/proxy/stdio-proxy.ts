@@ -76,11 +76,13 @@ class StdioRelay {
   }
 
   async #passOutput(): Promise<void> {
-    const { patience } = this.#gate.standing('listening', this.#over.signal);
+    const turn = this.#gate.standing('listening', this.#over.signal);
+    const { patience } = turn;
     for (;;) {
       const { response, error, exit, stderr, stderrDropped } = await this.#server.read(patience, () => true);
       const text = response?.body ?? '';
-      this.#socket.write(bytesOf(text));
+      if (this.#gate.workshop.courier.screen(turn, { request: { body: '' }, response, stderr }))
+        this.#socket.write(bytesOf(text));
       this.#stream.feed({ text, stderr, stderrDropped }, error ? undefined : text);
       const flood = this.#stream.held > patience.maxBytes && {
         code: 'too-large' as const,

@@ -49,6 +49,7 @@ export class Access {
 
   /** May sign in first. */
   async credentials(turn: Turn, token?: Step['token']): Promise<Credentials[]> {
+    if (turn.borrowed) return [turn.borrowed, ...this.#ofPath];
     if (token === 'none') return this.#ofPath;
     if (token === 'invalid') return this.#with(`evpack-invalid-${randomBytes(16).toString('hex')}`, []);
     if (turn.role === 'closing' || turn.role === 'cancel') return this.#with(this.oauth?.held);

@@ -24,10 +24,16 @@ export const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
 
 export const MANIFEST = 'manifest-sha256.txt';
 export const TAG_MANIFEST = 'tagmanifest-sha256.txt';
+export const SIGNATURE = `${TAG_MANIFEST}.sig`;
+export const SIGNATURE_NAMESPACE = 'evidence-pack';
 
 /** Where a later pack keeps a delivery's manifests. RFC 8493 does not let them keep their names. */
-export function historyOf(delivery: string): { manifest: string; tagManifest: string } {
-  return { manifest: `history/${delivery}/payload-hashes.txt`, tagManifest: `history/${delivery}/tag-hashes.txt` };
+export function historyOf(delivery: string): { manifest: string; tagManifest: string; signature: string } {
+  return {
+    manifest: `history/${delivery}/payload-hashes.txt`,
+    tagManifest: `history/${delivery}/tag-hashes.txt`,
+    signature: `history/${delivery}/tag-hashes.txt.sig`,
+  };
 }
 
 /** The Unix mode in a ZIP entry's attributes says whether it is a symbolic link. */

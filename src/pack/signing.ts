@@ -1,0 +1,30 @@
+/** Signs through ssh-keygen, so that agents, passphrases and hardware keys work, and the key never enters this program. */
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { requireText } from '../arguments.js';
+import { EvpackError, systemCodeOf } from '../errors.js';
+import { SIGNATURE_NAMESPACE } from '../verify/core/source.js';
+
+export function assertKeyFile(file: string): void {
+  if (!existsSync(requireText('The key file', file)))
+    throw new EvpackError('invalid-input', `There is no key file ${file}.`);
+}
+
+export function sshSignature(content: Buffer, keyFile: string): Buffer {
+  const args = ['-Y', 'sign', '-n', SIGNATURE_NAMESPACE, '-f', resolve(keyFile)];
+  // It asks for a passphrase on the terminal itself.
+  const { status, stdout, stderr, error } = spawnSync('ssh-keygen', args, { input: content });
+  if (status === 0) return stdout;
+  const cause =
+    systemCodeOf(error) === 'ENOENT'
+      ? 'ssh-keygen is not installed. It comes with OpenSSH.'
+      : `ssh-keygen says: ${String(stderr)
+          .replace(/^(@|Signing ).*/gm, '')
+          .trim()
+          .replace(/\s+/g, ' ')}`;
+  throw new EvpackError(
+    'invalid-input',
+    `The pack could not be signed with ${keyFile}, so nothing was delivered. ${cause}`,
+  );
+}
