@@ -2,12 +2,10 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { requireText } from '../arguments.js';
 import { EvpackError } from '../errors.js';
-import { scopeSchema } from '../formats/generated/schemas.js';
-import { isScope } from '../formats/generated/validators.js';
 import type { Redacted, Scope } from '../formats/index.js';
 import type { Redactor } from '../redact/redactor.js';
 import { redactScopeText } from '../redact/scope-text.js';
-import { invalidFile, type Parsed, parseWritten, type WrittenFormat } from '../yaml/document.js';
+import { invalidFile, type Parsed, parseWritten } from '../yaml/document.js';
 import { readWritten } from '../yaml/file.js';
 import type { Mistake } from '../yaml/violations.js';
 import { firmFolders } from './firm.js';
@@ -18,6 +16,9 @@ import { clientRules } from './rules/clients.js';
 import { redactionRules, secretRules } from './rules/redaction.js';
 import { referenceRules } from './rules/references.js';
 import { type Environment, redactorFor, Secrets } from './secrets.js';
+import { parseStoredScope, SCOPE_FORMAT } from './stored.js';
+
+export { parseStoredScope };
 
 export interface Engagement {
   /** Absolute. */
@@ -32,11 +33,10 @@ export interface Engagement {
   redactor: Redactor;
 }
 
-const FORMAT: WrittenFormat<Scope> = { schema: scopeSchema, validator: isScope };
 const RULES = [referenceRules, authorizationRules, accessRules, caseRules, clientRules, redactionRules];
 
 export function parseScope(file: string, text: string, further: (scope: Scope) => Mistake[] = () => []): Parsed<Scope> {
-  return parseWritten(file, text, FORMAT, (scope) => {
+  return parseWritten(file, text, SCOPE_FORMAT, (scope) => {
     const all = [...RULES, further].flatMap((rules) => [...rules(scope)]);
     // A case on two paths makes the same mistake twice.
     return [...new Map(all.map((mistake) => [`${mistake.place} ${mistake.message}`, mistake])).values()];
@@ -56,11 +56,6 @@ export function openEngagement(dir: string, environment: Environment = process.e
   const exposed = [...secretRules(scope, redactor)];
   if (exposed.length) throw invalidFile(file, exposed.map(locate));
   return { dir: resolve(dir), scope, text, folders: [resolve(dir), ...firmFolders(environment)], secrets, redactor };
-}
-
-/** A scope as a run kept it. The rules are not applied again, since they may have grown stricter. */
-export function parseStoredScope(file: string, text: string): Scope {
-  return parseWritten(file, text, FORMAT).value;
 }
 
 /** The scope as it is kept and delivered. Undefined if redaction would leave it unreadable. */

@@ -1,0 +1,12 @@
+/** The scope's format without its rules or any file access, so that the verifier reads a scope as a run did. */
+import { scopeSchema } from '../formats/generated/schemas.js';
+import { isScope } from '../formats/generated/validators.js';
+import type { Scope } from '../formats/index.js';
+import { parseWritten, type WrittenFormat } from '../yaml/document.js';
+
+export const SCOPE_FORMAT: WrittenFormat<Scope> = { schema: scopeSchema, validator: isScope };
+
+/** A scope as a run kept it. The rules are not applied again, since they may have grown stricter. */
+export function parseStoredScope(file: string, text: string): Scope {
+  return parseWritten(file, text, SCOPE_FORMAT).value;
+}
