@@ -14,7 +14,12 @@ const FONT_PACKAGES = ['inter', 'noto-sans-mono'].map((name) => `node_modules/@e
 
 const bundleProgram = () =>
   build({
-    entryPoints: { cli: 'src/cli/main.ts', relay: 'src/cli/relay.ts', index: 'src/index.ts' },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      relay: 'src/cli/relay.ts',
+      index: 'src/index.ts',
+      'verify-worker': 'src/verify/worker.ts',
+    },
     outdir: 'dist',
     bundle: true,
     splitting: true,
@@ -27,15 +32,21 @@ const bundleProgram = () =>
     banner: { js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);" },
   });
 
-async function bundleVerifierPage() {
+async function pageScript(entry) {
   const options = { bundle: true, minify: true, format: 'iife', write: false, metafile: true, legalComments: 'none' };
-  const bundle = await build({ entryPoints: ['src/verify/page.ts'], ...options });
+  const bundle = await build({ entryPoints: [entry], mainFields: ['browser', 'module', 'main'], ...options });
   const notices = licences(packagesOf(bundle)).replaceAll('*/', '* /');
   const script = `${bundle.outputFiles[0].text}/*\n${notices}\n*/`.replaceAll('</script', '<\\/script');
+  if (script.includes('<!--')) throw new Error(`${entry} holds "<!--", after which HTML may miss the end of a script.`);
+  return script;
+}
+
+async function bundleVerifierPage() {
+  const [worker, main] = await Promise.all(['worker', 'main'].map((name) => pageScript(`src/verify/page/${name}.ts`)));
   const page = readFileSync('templates/verify.html', 'utf8');
   writeFileSync(
     'dist/verify.html',
-    page.replace('<script></script>', () => `<script>${script}</script>`),
+    page.replace(/(<script[^>]*>)(?=<\/script>)/g, (tag) => tag + (tag.includes('id="worker"') ? worker : main)),
   );
 }
 

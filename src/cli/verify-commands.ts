@@ -1,40 +1,58 @@
 import type { Command } from 'commander';
-import type { VerifyReport } from '../index.js';
-import { counted } from '../words.js';
+import type { PackCheck, VerifyOptions, VerifyReport } from '../index.js';
+import { adviceOf, answerOf, notesOf } from '../verify/core/wording.js';
 import { addCommand, finish, type Printing } from './shared.js';
-import { say } from './terminal.js';
+import { say, shownPath } from './terminal.js';
 
-function printVerification({ ok, files, problems, notes, sha256 }: VerifyReport, hasPrevious: boolean): void {
-  say(
-    ...problems.map(({ file, message, code }) => `${file}: ${message} [${code}]`),
-    ...notes.map((note) => `Note: ${note}`),
-  );
-  if (!ok) {
-    say(`The pack does not verify: ${counted(problems.length, 'problem')}.`);
-    return;
-  }
-  say(
-    `All ${files} files match their hashes. None is missing or added.`,
-    ...(hasPrevious
-      ? [`It holds the earlier pack unchanged${notes.length ? ', but for any withdrawal noted above' : ''}.`]
-      : []),
-    ...(sha256 ? [`SHA-256 of the ZIP: ${sha256}`] : []),
-    "Manifests can be rewritten, so compare the ZIP's SHA-256 with one received from the consultant by another route.",
-  );
+const OUTCOMES = { passed: 'passed', partial: 'in part', failed: 'FAILED', skipped: 'skipped' };
+const MARGIN = 9;
+
+function checkLines({ title, outcome, detail, shows, doesNotShow }: PackCheck): string[] {
+  const meaning =
+    outcome === 'passed' || outcome === 'partial' ? [`Shows ${shows}.`, `Does not show ${doesNotShow}.`] : [];
+  return [
+    `${OUTCOMES[outcome].padEnd(MARGIN)}${title}: ${detail}`,
+    ...meaning.map((line) => `${' '.repeat(MARGIN + 2)}${line}`),
+  ];
+}
+
+function printVerification(report: VerifyReport): void {
+  const lines = [
+    ...report.checks.flatMap(checkLines),
+    '',
+    ...report.problems.map(({ file, message, code }) => `${file}: ${message} [${code}]`),
+    ...notesOf(report).map((note) => `Note: ${note}`),
+    answerOf(report),
+    ...(report.ok && report.sha256 ? [`SHA-256 of the ZIP: ${report.sha256}`] : []),
+    ...adviceOf(report),
+  ];
+  // There can be more lines than a call can have arguments.
+  for (const line of lines) say(line);
 }
 
 export function addVerifyCommands(program: Command): void {
   addCommand(
     program,
     'verify',
-    'check a pack for changed, missing and added files',
+    "check a pack's files, records and signature, and judge it again",
     'acme-002.zip --previous acme-001.zip',
   )
     .argument('<pack>', 'a ZIP or an unpacked folder')
     .option('--previous <pack>', 'an earlier delivery, which it must hold unchanged')
-    .action(async (pack: string, options: Printing & { previous?: string }) => {
+    .option('--pdf <file>', "a loose PDF, which must be one of the pack's reports")
+    .option('--signers <file>', 'an allowed-signers file; the pack must be signed by one of its keys')
+    .action(async (pack: string, options: Printing & VerifyOptions) => {
       const report = await (await import('../verify/verify.js')).verify(pack, options);
-      finish(report, options, () => printVerification(report, options.previous !== undefined));
+      finish(report, options, printVerification);
       if (!report.ok) process.exitCode = 1;
+    });
+
+  addCommand(program, 'verifier', 'write a fresh copy of the offline verifier page', 'verify.html')
+    .argument('<file>', 'a new file')
+    .action(async (file: string, options: Printing) => {
+      const report = await (await import('../verify/verifier.js')).writeVerifier(file);
+      finish(report, options, () =>
+        say(`Wrote ${shownPath(report.file)}. Open it in a browser; it needs no network.`, `SHA-256: ${report.sha256}`),
+      );
     });
 }

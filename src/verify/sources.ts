@@ -1,12 +1,16 @@
 /** ZIPs and folders on disk. */
 import { createHash } from 'node:crypto';
-import { createReadStream, lstatSync, readdirSync, statSync } from 'node:fs';
+import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
-import yauzl from 'yauzl';
+import { pipeline } from 'node:stream/promises';
+import { createInflateRaw, inflateRawSync } from 'node:zlib';
 import { requireText } from '../arguments.js';
-import { EvpackError } from '../errors.js';
-import { isLinkMode, MAX_FILES, type PackEntry, type PackSource } from './core/source.js';
+import { EvpackError, systemCodeOf } from '../errors.js';
+import { type Bytes, MEGABYTE } from './core/bytes.js';
+import { MAX_ENTRIES, type PackEntry, PackFault, type PackSource } from './core/source.js';
+import type { Archive } from './core/zip/archive.js';
+import { zipEntries } from './core/zip/entries.js';
 
 export interface OpenPack extends PackSource {
   close(): void;
@@ -14,8 +18,26 @@ export interface OpenPack extends PackSource {
 
 const sha256: PackSource['sha256'] = () => createHash('sha256');
 
-function drain(stream: Readable, onChunk: (chunk: Uint8Array) => void): Promise<void> {
-  return new Promise((resolve, reject) => stream.on('data', onChunk).on('end', resolve).on('error', reject));
+/** Most files are small, and for them a trip to the thread pool costs more than the read. */
+function readAt(descriptor: number, offset: number, length: number): Bytes {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  let filled = 0;
+  for (let count = -1; count !== 0 && filled < length; filled += count)
+    count = readSync(descriptor, bytes, filled, length - filled, offset + filled);
+  return bytes.subarray(0, filled);
+}
+
+function fileEntry(name: string, path: string, size: number, isLink: boolean): PackEntry {
+  const read: PackEntry['read'] = async (onChunk) => {
+    const descriptor = openSync(path, 'r');
+    try {
+      for (let done = 0; done < size; done += MEGABYTE)
+        onChunk(readAt(descriptor, done, Math.min(MEGABYTE, size - done)));
+    } finally {
+      closeSync(descriptor);
+    }
+  };
+  return { name, size, isLink, read };
 }
 
 function folderPack(folder: string): OpenPack {
@@ -23,50 +45,90 @@ function folderPack(folder: string): OpenPack {
     const entries: PackEntry[] = [];
     const waiting = readdirSync(folder).sort();
     for (const name of waiting) {
-      if (entries.length > MAX_FILES) break;
+      if (waiting.length > MAX_ENTRIES)
+        throw new PackFault('too-large', 'It holds more than the limit of 100,000 files.');
       const path = join(folder, name);
       const stats = lstatSync(path);
       if (stats.isDirectory()) for (const child of readdirSync(path).sort()) waiting.push(`${name}/${child}`);
-      else
-        entries.push({
-          name,
-          size: stats.size,
-          isLink: !stats.isFile(),
-          read: (onChunk) => drain(createReadStream(path), onChunk),
-        });
+      else entries.push(fileEntry(name, path, stats.size, !stats.isFile()));
     }
     return entries;
   };
   return { list, sha256, close: () => {} };
 }
 
-function zipPack(path: string): OpenPack {
-  let opened: yauzl.ZipFile | undefined;
-  const list = async (): Promise<PackEntry[]> => {
-    // Names are decoded here, since yauzl would give up on the whole ZIP over one bad path.
-    const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
-    opened = zip;
-    const entries: PackEntry[] = [];
-    for await (const entry of zip.eachEntry()) {
-      const name = String(entry.fileName).replaceAll('\\', '/');
-      if (entries.length > MAX_FILES) break;
-      if (name.endsWith('/')) continue;
-      const read: PackEntry['read'] = async (onChunk) => drain(await zip.openReadStreamPromise(entry), onChunk);
-      entries.push({ name, size: entry.uncompressedSize, isLink: isLinkMode(entry.externalFileAttributes), read });
-    }
-    return entries;
-  };
-  return { list, sha256, close: () => opened?.close() };
+/** zlib stops quietly at the end of the compressed data, whatever follows it. */
+function assertAllUsed(used: number, given: number): void {
+  if (used < given) throw new Error('There are bytes after the end of its compressed data.');
 }
 
+function inflateAtOnce(packed: Bytes, size: number): Uint8Array | undefined {
+  try {
+    const options = { info: true, maxOutputLength: size + 1, chunkSize: Math.max(size + 1, 64) };
+    const { buffer, engine } = inflateRawSync(packed, options) as unknown as {
+      buffer: Buffer;
+      engine: { bytesWritten: number };
+    };
+    assertAllUsed(engine.bytesWritten, packed.length);
+    return buffer;
+  } catch (error) {
+    if (systemCodeOf(error) === 'ERR_BUFFER_TOO_LARGE') return undefined;
+    throw error;
+  }
+}
+
+const inflate: Archive['inflate'] = async (pieces, { size, packedSize }, onChunk) => {
+  if (size <= MEGABYTE && packedSize <= MEGABYTE) {
+    // If it is longer than it declares, one byte too many says so.
+    for await (const packed of pieces) onChunk(inflateAtOnce(packed, size) ?? new Uint8Array(size + 1));
+    return;
+  }
+  const inflater = createInflateRaw({ chunkSize: MEGABYTE });
+  // Thrown inside the pipeline, it could be overtaken by the abort that it causes.
+  let refusal: unknown;
+  inflater.on('data', (chunk: Buffer) => {
+    try {
+      if (!refusal) onChunk(chunk);
+    } catch (error) {
+      refusal = error;
+      inflater.destroy();
+    }
+  });
+  const ended = new Promise((resolve) => inflater.on('close', resolve));
+  await pipeline(pieces, inflater).catch((error: unknown) => {
+    refusal ??= error;
+  });
+  await ended;
+  if (refusal) throw refusal;
+  assertAllUsed(inflater.bytesWritten, packedSize);
+};
+
+function zipPack(path: string): OpenPack {
+  let opened: number | undefined;
+  const list = async (): Promise<PackEntry[]> => {
+    const descriptor = opened ?? openSync(path, 'r');
+    opened = descriptor;
+    const read: Archive['read'] = async (offset, length) => readAt(descriptor, offset, length);
+    return zipEntries({ size: fstatSync(descriptor).size, read, inflate });
+  };
+  return { list, sha256, close: () => opened !== undefined && closeSync(opened) };
+}
+
+/** Opens nothing until it is listed. */
 export function openPack(path: string): OpenPack {
   const stats = statSync(requireText('The pack', path), { throwIfNoEntry: false });
-  if (!stats) throw new EvpackError('invalid-input', `There is no ZIP or folder ${path}.`);
+  if (!stats?.isFile() && !stats?.isDirectory())
+    throw new EvpackError('invalid-input', `There is no ZIP or folder ${path}.`);
   return stats.isDirectory() ? folderPack(path) : zipPack(path);
 }
 
 export async function hashFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  await drain(createReadStream(path), (chunk) => hash.update(chunk));
+  const [hash, file, buffer] = [createHash('sha256'), await open(path), Buffer.allocUnsafeSlow(MEGABYTE)];
+  try {
+    for (let count = -1; count !== 0; hash.update(buffer.subarray(0, count)))
+      count = (await file.read(buffer)).bytesRead;
+  } finally {
+    await file.close();
+  }
   return hash.digest('hex');
 }

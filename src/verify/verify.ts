@@ -1,10 +1,20 @@
-import { statSync } from 'node:fs';
-import { type Verification, verifyPack } from './core/verify.js';
+import { readFileSync, statSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { requireText } from '../arguments.js';
+import { assetPath } from '../assets.js';
+import { EvpackError, systemCodeOf } from '../errors.js';
+import type { Verification } from './core/report.js';
+import { MAX_SIGNERS_BYTES, signersText } from './core/signature/signers-text.js';
+import { type Start, supervised } from './core/supervise.js';
 import { hashFile, openPack } from './sources.js';
 
 export interface VerifyOptions {
   /** An earlier delivery, which this one must hold unchanged. */
   previous?: string;
+  /** An allowed-signers file, as ssh-keygen takes it. The pack must then be signed by one of its keys. */
+  signers?: string;
+  /** A report that came apart from the pack, and must be one of the pack's own. */
+  pdf?: string;
 }
 
 export interface VerifyReport extends Verification {
@@ -12,18 +22,41 @@ export interface VerifyReport extends Verification {
   sha256?: string;
 }
 
-/** Checks a ZIP or an unpacked folder for changed, missing and added files. Faults are reported, not thrown. */
+// A small young generation is collected often, which also frees the buffers that have been hashed.
+const resourceLimits = { maxOldGenerationSizeMb: 2048, maxYoungGenerationSizeMb: 16 };
+
+const start: Start<string> = (workerData, { onMessage, onOutOfMemory, onError }) => {
+  // A caller's own flags, such as --input-type, need not suit a worker.
+  const worker = new Worker(assetPath('dist/verify-worker.js'), { workerData, resourceLimits, execArgv: [] });
+  worker.on('message', onMessage);
+  worker.on('error', (error) =>
+    systemCodeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? onOutOfMemory() : onError(error),
+  );
+  return () => void worker.terminate();
+};
+
+/** It may be a pipe. */
+function existingFile(name: string, path: string): string {
+  const stats = statSync(requireText(`The ${name}`, path), { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw new EvpackError('invalid-input', `There is no ${name} ${path}.`);
+  return path;
+}
+
+function readSigners(path: string): string {
+  if (statSync(existingFile('signers file', path)).size > MAX_SIGNERS_BYTES)
+    throw new EvpackError('invalid-input', `${path} is larger than the limit of 5 MB for a signers file.`);
+  return signersText(readFileSync(path));
+}
+
+/** Checks a ZIP or an unpacked folder, and judges its cases again. Faults are reported, not thrown. */
 export async function verify(pack: string, options: VerifyOptions = {}): Promise<VerifyReport> {
-  const source = openPack(pack);
-  const previous = options.previous === undefined ? undefined : openPack(options.previous);
-  try {
-    const [verification, sha256] = await Promise.all([
-      verifyPack(source, previous),
-      statSync(pack).isFile() ? hashFile(pack) : undefined,
-    ]);
-    return { ...verification, sha256 };
-  } finally {
-    source.close();
-    previous?.close();
-  }
+  const { previous } = options;
+  for (const path of previous === undefined ? [pack] : [pack, previous]) openPack(path).close();
+  const signers = options.signers === undefined ? undefined : readSigners(options.signers);
+  const pdfHash = options.pdf === undefined ? undefined : await hashFile(existingFile('PDF', options.pdf));
+  const [verification, sha256] = await Promise.all([
+    supervised({ pack, previous, signers, pdfHash }, start),
+    statSync(pack).isFile() ? hashFile(pack) : undefined,
+  ]);
+  return { ...verification, sha256 };
 }

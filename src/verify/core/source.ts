@@ -1,9 +1,20 @@
+/** A fault of the container that has a problem code of its own. */
+export class PackFault extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
 export interface PackEntry {
   /** With forward slashes. */
   name: string;
   size: number;
   isLink: boolean;
-  /** Hands over the content piece by piece. Rejects if it cannot be read. */
+  fault?: PackFault;
+  /** Hands over the content in pieces that are the caller's to keep. Rejects if it cannot be read. */
   read(onChunk: (chunk: Uint8Array) => void): Promise<void>;
 }
 
@@ -14,12 +25,14 @@ export interface Sha256 {
 
 /** A ZIP or a folder, and a way to hash. Node and the browser each supply their own. */
 export interface PackSource {
-  /** Files only. May stop once there are more than MAX_FILES. */
+  /** Files only. Throws a PackFault if the pack as a whole cannot be read. */
   list(): Promise<PackEntry[]>;
   sha256(): Sha256;
 }
 
 export const MAX_FILES = 100_000;
+// Zipping again can add an entry for each folder, and on macOS one of litter for each file.
+export const MAX_ENTRIES = 3 * MAX_FILES;
 export const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
 
 export const MANIFEST = 'manifest-sha256.txt';
@@ -36,7 +49,6 @@ export function historyOf(delivery: string): { manifest: string; tagManifest: st
   };
 }
 
-/** The Unix mode in a ZIP entry's attributes says whether it is a symbolic link. */
-export function isLinkMode(externalAttributes: number): boolean {
-  return ((externalAttributes >>> 16) & 0o170000) === 0o120000;
+export function leavesTheFolder(name: string): boolean {
+  return /^\/|^[a-z]:|(^|\/)\.\.(\/|$)|\0/i.test(name);
 }

@@ -1,0 +1,79 @@
+/** A pack's files. Each is hashed as it is first read, whichever check reads it. */
+import { messageOf } from '../../errors.js';
+import { hexOf, joined, MEGABYTE } from './bytes.js';
+import type { Checklist } from './checklist.js';
+import { type PackEntry, PackFault, type PackSource } from './source.js';
+import type { Pulse } from './supervise.js';
+
+export class Bag {
+  readonly source: PackSource;
+  readonly checklist: Checklist;
+  readonly pulse: Pulse;
+  readonly entries = new Map<string, PackEntry>();
+  /** Files whose fault has been reported. Nothing more is said of them. */
+  readonly spoiled = new Set<string>();
+  /** What the manifests say. */
+  readonly listed = new Map<string, string>();
+  /** What the files hash to. */
+  readonly hashes = new Map<string, string>();
+
+  constructor(source: PackSource, checklist: Checklist, pulse: Pulse) {
+    this.source = source;
+    this.checklist = checklist;
+    this.pulse = pulse;
+  }
+
+  /** The number of the last delivery in the pack. */
+  get delivery(): string {
+    return this.numbersIn('data/deliveries/').at(-1) ?? '000';
+  }
+
+  numbersIn(folder: string): string[] {
+    const inside = [...this.listed.keys()].filter((file) => file.startsWith(folder));
+    const numbers = inside.flatMap((file) => /^(\d+)\//.exec(file.slice(folder.length))?.[1] ?? []);
+    return [...new Set(numbers)].sort((a, b) => Number(a) - Number(b));
+  }
+
+  sizeOf(file: string): number {
+    return this.entries.get(file)?.size ?? 0;
+  }
+
+  isIntact(file: string): boolean {
+    return this.hashes.has(file) && this.hashes.get(file) === this.listed.get(file);
+  }
+
+  spoil(check: 'container' | 'file-list' | 'hashes', code: string, file: string, message: string): undefined {
+    if (!this.spoiled.has(file)) this.checklist.fail(check, code, file, message);
+    this.spoiled.add(file);
+  }
+
+  async read(file: string, onChunk?: (chunk: Uint8Array) => void): Promise<boolean> {
+    const entry = this.entries.get(file);
+    if (!entry || this.spoiled.has(file)) return false;
+    this.pulse({ file, bytes: entry.size });
+    const hash = this.source.sha256();
+    try {
+      await entry.read((chunk) => {
+        hash.update(chunk);
+        onChunk?.(chunk);
+      });
+    } catch (error) {
+      if (error instanceof PackFault) this.spoil('container', error.code, file, error.message);
+      else this.spoil('container', 'unreadable-file', file, `It cannot be read: ${messageOf(error)}`);
+      return false;
+    }
+    const actual = hexOf(hash.digest());
+    if (actual !== (this.hashes.get(file) ?? actual))
+      this.spoil('hashes', 'hash-mismatch', file, 'It changed while it was being checked.');
+    this.hashes.set(file, actual);
+    return !this.spoiled.has(file);
+  }
+
+  async content(file: string, megabytes: number): Promise<Uint8Array | undefined> {
+    if (this.sizeOf(file) > megabytes * MEGABYTE)
+      return this.spoil('container', 'too-large', file, `It is larger than the limit of ${megabytes} MB.`);
+    const chunks: Uint8Array[] = [];
+    if (!(await this.read(file, (chunk) => chunks.push(chunk)))) return undefined;
+    return chunks.length === 1 ? chunks[0] : joined(chunks);
+  }
+}

@@ -1,0 +1,66 @@
+/** The captures of one run. They can be most of a pack, so only their labels are kept. */
+import { isCapture } from '../../formats/generated/validators.js';
+import type { Capture, Run } from '../../formats/index.js';
+import type { Bag } from './bag.js';
+import { MEGABYTE } from './bytes.js';
+import { readRecord } from './parse.js';
+import { captureFile } from './records.js';
+
+export type Label = Pick<Capture, 'id' | 'case' | 'path' | 'role' | 'origin' | 'attempt' | 'sent' | 'endedAt'>;
+
+/** Enough to keep an opening at hand for the cases that share it. */
+const KEPT_BYTES = 4 * MEGABYTE;
+
+export class Captures {
+  readonly labels = new Map<string, Label>();
+  readonly listed: Map<string, Run['captures'][number]>;
+  readonly #bag: Bag;
+  readonly #recent = new Map<string, Capture>();
+  #recentBytes = 0;
+
+  constructor(bag: Bag, record: Run | undefined) {
+    this.#bag = bag;
+    this.listed = new Map(record?.captures.map((entry) => [entry.id, entry]));
+  }
+
+  sizeOf(id: string): number {
+    return this.#bag.sizeOf(captureFile(id));
+  }
+
+  /** Undefined if it is withdrawn, or has a fault that another check reports. */
+  async read(id: string): Promise<Capture | undefined> {
+    const capture = this.#recent.get(id) ?? (await this.#load(id));
+    if (!capture) return undefined;
+    if (!this.#recent.delete(id)) this.#recentBytes += this.sizeOf(id);
+    this.#recent.set(id, capture);
+    for (const oldest of this.#recent.keys()) {
+      if (this.#recentBytes <= KEPT_BYTES) break;
+      this.#recent.delete(oldest);
+      this.#recentBytes -= this.sizeOf(oldest);
+    }
+    return capture;
+  }
+
+  /** Those that no verdict rests on have to fit their schema too. */
+  async readRest(): Promise<void> {
+    for (const id of this.listed.keys()) if (!this.labels.has(id)) await this.#load(id);
+  }
+
+  async #load(id: string): Promise<Capture | undefined> {
+    const file = captureFile(id);
+    const capture = await readRecord(this.#bag, file, isCapture);
+    if (!capture) return undefined;
+    const { path, role, origin, attempt, sent, endedAt } = capture;
+    this.labels.set(id, { id, case: capture.case, path, role, origin, attempt, sent, endedAt });
+    const entry = this.listed.get(id);
+    const differing = (['id', 'case', 'path', 'role', 'origin'] as const).find((key) => entry?.[key] !== capture[key]);
+    if (entry && differing)
+      this.#bag.checklist.fail(
+        'cross-references',
+        'record-mismatch',
+        file,
+        `Its ${differing} is not the one in run.json.`,
+      );
+    return capture;
+  }
+}

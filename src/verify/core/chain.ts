@@ -1,0 +1,101 @@
+/** Each run names the seal of the one before it, and each delivery holds the manifests of those before it. */
+import { counted, serial } from '../../words.js';
+import type { Bag } from './bag.js';
+import { textOf } from './bytes.js';
+import { MANIFEST_MEGABYTES, parseManifest } from './manifests.js';
+import { intactContent } from './parse.js';
+import type { Records } from './records.js';
+import { historyOf, MANIFEST } from './source.js';
+
+type Break = [file: string, message: string];
+
+function breakInRuns(bag: Bag, { runs, index, indexFile }: Records): Break | undefined {
+  let period = 0;
+  for (const [position, { run, folder, record, seal }] of runs.entries()) {
+    const [runFile, sealFile] = [`${folder}run.json`, `${folder}seal.json`];
+    const listed = index.runs[position];
+    if (run !== serial(position + 1))
+      return [`data/runs/${serial(position + 1)}`, 'The run was removed or renumbered.'];
+    if (listed?.run !== run) return [indexFile, `It does not list run ${run}.`];
+    if (record && record.run !== run) return [runFile, `It is the record of run ${record.run}.`];
+    if (seal && (seal.run !== run || (seal.copyOf ?? bag.listed.get(sealFile)) !== listed.seal))
+      return [sealFile, 'It is not the seal that the index gives for this run.'];
+    if (!record) continue;
+    if (record.previousSeal !== (index.runs[position - 1]?.seal ?? null))
+      return [runFile, 'It does not name the seal of the run before it, so a run was changed or removed.'];
+    if ((record.retest?.number ?? 0) < period)
+      return [runFile, 'It belongs to an earlier test than the run before it.'];
+    period = record.retest?.number ?? 0;
+  }
+  const lost = index.runs[runs.length];
+  return lost && [`data/runs/${lost.run}`, 'The index lists this run, and it is not in the pack.'];
+}
+
+function breakInDeliveries({ deliveries, index: last }: Records): Break | undefined {
+  for (const [position, { delivery, folder, index }] of deliveries.entries()) {
+    const file = `${folder}index.json`;
+    if (Number(delivery) <= position) return [file, 'Two deliveries have this number.'];
+    if (!index) continue;
+    if (index.delivery !== delivery) return [file, `It is the index of delivery ${index.delivery}.`];
+    if (index.draft && index !== last) return [file, 'It is a draft, which no delivery can follow.'];
+    if (index.retestUntil !== last.retestUntil)
+      return [file, 'The last index gives another end of the re-test window.'];
+    if (index.runs.some(({ seal }, at) => seal !== last.runs[at]?.seal))
+      return [file, 'Its runs are not the first runs of the last index.'];
+  }
+  return undefined;
+}
+
+async function keptManifest(bag: Bag, file: string, isPayload: boolean): Promise<Map<string, string> | undefined> {
+  const content = await intactContent(bag, file, MANIFEST_MEGABYTES);
+  const parsed = content && parseManifest(textOf(content), isPayload);
+  return parsed?.badLine === undefined ? parsed?.hashes : undefined;
+}
+
+async function breakInHistory(bag: Bag, { index, indexFile, withdrawn }: Records): Promise<Break | undefined> {
+  const unproven = new Set(withdrawn.keys());
+  for (let number = 1; number < Number(index.delivery); number++) {
+    const delivery = serial(number);
+    const kept = historyOf(delivery);
+    const [tags, payload] = [
+      await keptManifest(bag, kept.tagManifest, false),
+      await keptManifest(bag, kept.manifest, true),
+    ];
+    if (!tags || !payload)
+      return [
+        tags ? kept.manifest : kept.tagManifest,
+        `This manifest of delivery ${delivery} is missing or malformed.`,
+      ];
+    if (tags.get(MANIFEST) !== bag.listed.get(kept.manifest))
+      return [kept.manifest, `It is not the manifest that delivery ${delivery} had.`];
+    if (!payload.has(`data/deliveries/${delivery}/index.json`))
+      return [kept.manifest, "It is another delivery's manifest."];
+    for (const [file, hash] of [...payload, ...[...tags].filter(([file]) => file.startsWith('history/'))]) {
+      if ((bag.listed.get(file) ?? withdrawn.get(file)?.sha256) !== hash)
+        return [file, `It is not as delivery ${delivery} had it, and was not openly withdrawn.`];
+      if (!bag.listed.has(file)) unproven.delete(file);
+    }
+  }
+  const [claimed] = unproven;
+  if (claimed) return [indexFile, `It calls ${claimed} withdrawn, which is still here or was never delivered.`];
+  const stray = bag.numbersIn('history/').find((each) => Number(each) >= Number(index.delivery));
+  return stray ? [`history/${stray}`, 'The pack has the manifests of this delivery, and not the delivery.'] : undefined;
+}
+
+/** Only the first break is reported: what follows it no longer has anything to hold on to. */
+export async function checkChain(bag: Bag, records: Records): Promise<void> {
+  const { checklist } = bag;
+  const { runs, index } = records;
+  const broken = breakInRuns(bag, records) ?? breakInDeliveries(records) ?? (await breakInHistory(bag, records));
+  if (broken) checklist.fail('chain', 'broken-chain', ...broken);
+  if (index.draft) checklist.notes.push('This is a draft, not a delivery.');
+  for (const { file, reason } of index.withdrawn) checklist.notes.push(`${file} was withdrawn: ${reason}`);
+  const copies = runs.filter(({ seal }) => seal?.copyOf).length;
+  const copied = copies
+    ? ` The original seal of ${counted(copies, 'run')} is not here, since more was redacted at delivery.`
+    : '';
+  checklist.conclude(
+    'chain',
+    `${counted(runs.length, 'run')} and ${counted(Number(index.delivery), 'delivery', 'deliveries')}.${copied}`,
+  );
+}

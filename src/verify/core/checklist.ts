@@ -1,0 +1,110 @@
+/** The named checks, and what each has found. */
+import { counted } from '../../words.js';
+import type { CheckName, PackCheck, PackProblem, Verification } from './report.js';
+
+const WORDING: Record<CheckName, [title: string, shows: string, doesNotShow: string]> = {
+  container: [
+    'Container',
+    'that names and headers are unambiguous, and nothing leads out of the folder',
+    'what the files hold',
+  ],
+  'file-list': ['File list', 'that no file is missing or added', 'that the manifests are the original ones'],
+  hashes: ['Hashes', 'that each file is as its manifest says', 'who wrote the manifests, or when'],
+  schemas: ['Schemas', 'that the records have their published formats', 'that what they say is true'],
+  'cross-references': [
+    'Cross-references and counts',
+    'that the index, seals, runs and captures describe the same files',
+    'that everything that happened was recorded',
+  ],
+  chain: [
+    'Chain of runs and deliveries',
+    'that each run and delivery follows the one before, and keeps its files',
+    'that the whole chain was not written afresh, or that no later run exists',
+  ],
+  verdicts: [
+    'Verdicts',
+    'that the recorded verdicts follow from the delivered scope and captures',
+    "that the captures are genuine, or that the report's wording agrees with the records",
+  ],
+  signature: [
+    'Signature',
+    'that the holder of the key signed these manifests',
+    'when, or whose key it is unless your signers file says so',
+  ],
+  previous: [
+    'Earlier pack',
+    'that this pack holds the earlier one unchanged, but for open withdrawals',
+    'that no other delivery was made',
+  ],
+  pdf: ['Loose PDF', 'that the PDF is a report of this pack, byte for byte', 'that what it says is true'],
+};
+
+/** Each trusts those before it, so after one has failed the rest would only echo its fault. */
+const BYTES: CheckName[] = ['container', 'file-list', 'hashes'];
+const CONTENTS: CheckName[] = ['schemas', 'cross-references', 'chain', 'verdicts'];
+const USUAL: CheckName[] = [...BYTES, ...CONTENTS, 'signature'];
+
+type Conclusion = Pick<PackCheck, 'outcome' | 'detail'>;
+
+export function furtherChecks({ previous, pdfHash }: { previous?: unknown; pdfHash?: string }): CheckName[] {
+  return [...(previous ? (['previous'] as const) : []), ...(pdfHash ? (['pdf'] as const) : [])];
+}
+
+export class Checklist {
+  readonly notes: string[] = [];
+  readonly #names: CheckName[];
+  readonly #problems = new Map<CheckName, Map<string, PackProblem>>();
+  readonly #conclusions = new Map<CheckName, Conclusion>();
+
+  constructor(further: CheckName[] = []) {
+    this.#names = [...USUAL, ...further];
+  }
+
+  /** Keeps one problem for each code and subject. */
+  fail(check: CheckName, code: string, file: string, message: string, subject = file): undefined {
+    const problems = this.#problems.get(check) ?? new Map<string, PackProblem>();
+    this.#problems.set(check, problems);
+    if (!problems.has(`${code} ${subject}`)) problems.set(`${code} ${subject}`, { code, file, message });
+  }
+
+  /** The outcome if the check has no problem. */
+  conclude(check: CheckName, detail: string, outcome: Conclusion['outcome'] = 'passed'): void {
+    this.#conclusions.set(check, { outcome, detail });
+  }
+
+  get hasProblems(): boolean {
+    return this.#problems.size > 0;
+  }
+
+  get areBytesSound(): boolean {
+    return !BYTES.some((check) => this.#problems.has(check));
+  }
+
+  isSkipped(check: CheckName): boolean {
+    const position = CONTENTS.indexOf(check);
+    return position >= 0 && [...BYTES, ...CONTENTS.slice(0, position)].some((each) => this.#problems.has(each));
+  }
+
+  get problems(): PackProblem[] {
+    return this.#names.flatMap((check) => this.#problemsOf(check));
+  }
+
+  verification(files: number): Verification {
+    const checks = this.#names.map((name) => {
+      const [title, shows, doesNotShow] = WORDING[name];
+      return { name, title, ...this.#conclusionOf(name), shows, doesNotShow };
+    });
+    return { ok: !this.hasProblems, problems: this.problems, files, notes: this.notes, checks };
+  }
+
+  #problemsOf(check: CheckName): PackProblem[] {
+    return this.isSkipped(check) ? [] : [...(this.#problems.get(check)?.values() ?? [])];
+  }
+
+  #conclusionOf(check: CheckName): Conclusion {
+    const { length } = this.#problemsOf(check);
+    if (length) return { outcome: 'failed', detail: `${counted(length, 'problem')}.` };
+    const reached = this.isSkipped(check) ? undefined : this.#conclusions.get(check);
+    return reached ?? { outcome: 'skipped', detail: 'Not checked, because another check failed.' };
+  }
+}

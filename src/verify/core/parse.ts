@@ -1,0 +1,71 @@
+/** From a file of the pack to a typed record. What does not fit its schema is reported, and gives undefined. */
+import { EvpackError, messageOf } from '../../errors.js';
+import type { Scope } from '../../formats/index.js';
+import type { Validator } from '../../formats/validator.js';
+import { at } from '../../json/exact.js';
+import { parseStoredScope } from '../../scope/stored.js';
+import type { Bag } from './bag.js';
+import { textOf } from './bytes.js';
+
+const RECORD_MEGABYTES = 256;
+// A scope is at most 5 MB as written. Placeholders and UTF-8 can make it longer.
+const SCOPE_MEGABYTES = 10;
+const MAX_VALUES = 16_000_000;
+
+/** Parsing cannot be interrupted, and each value takes many times the memory of its text. */
+function hasTooManyValues(content: Uint8Array): boolean {
+  if (content.length <= MAX_VALUES) return false;
+  let count = 0;
+  for (let index = 0; index < content.length; index++) {
+    const byte = content[index];
+    if (byte === 0x2c || byte === 0x5b || byte === 0x7b) count++; // , [ {
+  }
+  return count > MAX_VALUES;
+}
+
+export async function intactContent(bag: Bag, file: string, megabytes: number): Promise<Uint8Array | undefined> {
+  const content = await bag.content(file, megabytes);
+  return bag.isIntact(file) ? content : undefined;
+}
+
+export async function readRecord<T>(bag: Bag, file: string, validator: Validator<T>): Promise<T | undefined> {
+  const content = await intactContent(bag, file, RECORD_MEGABYTES);
+  if (!content) return undefined;
+  if (hasTooManyValues(content))
+    return bag.checklist.fail('schemas', 'too-large', file, 'It holds more than the limit of 16 million values.');
+  const fail = (message: string): undefined => bag.checklist.fail('schemas', 'malformed-record', file, message);
+  let value: unknown;
+  try {
+    value = JSON.parse(textOf(content));
+    if (validator(value)) return value;
+  } catch {
+    return fail('It is not valid JSON.');
+  }
+  const format = at(value, 'format');
+  if (typeof format === 'number' && format > 1)
+    return bag.checklist.fail(
+      'schemas',
+      'later-format',
+      file,
+      'A later version of evpack wrote it. Verify with that one.',
+    );
+  return fail(`It does not fit its schema at ${validator.errors?.[0]?.instancePath || 'its top level'}.`);
+}
+
+/** `known` holds scopes by their hash, since most runs have the same one. */
+export async function readScope(bag: Bag, file: string, known: Map<string, Scope>): Promise<Scope | undefined> {
+  const content = await intactContent(bag, file, SCOPE_MEGABYTES);
+  const hash = bag.hashes.get(file);
+  if (!content || !hash) return undefined;
+  // YAML is far slower to read than its size suggests.
+  bag.pulse({ file, bytes: 10 * content.length });
+  try {
+    const scope = known.get(hash) ?? parseStoredScope(file, textOf(content));
+    known.set(hash, scope);
+    return scope;
+  } catch (error) {
+    const [first] = error instanceof EvpackError ? error.problems : [];
+    const why = first ? `Line ${first.line}: ${first.message}` : messageOf(error);
+    return bag.checklist.fail('schemas', 'malformed-record', file, `It is not a scope. ${why}`);
+  }
+}

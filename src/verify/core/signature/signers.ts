@@ -1,0 +1,76 @@
+/** An allowed-signers file, as ssh-keygen(1) describes it. */
+import { toBase64 } from '../bytes.js';
+import { SIGNATURE_NAMESPACE } from '../source.js';
+import type { PublicKey } from './keys.js';
+import { Unsupported } from './wire.js';
+
+export type Admission = { principals: string; refusal?: undefined } | { refusal: string };
+
+const WORD = /(?:"[^"]*"|[^\s"])+/g;
+const OPTION = /^(cert-authority)$|^(namespaces|valid-after|valid-before)="([^"\\]*)"$/i;
+
+function fitsPattern(pattern: string): boolean {
+  const source = pattern
+    .replace(/[^\w*?]/g, '\\$&')
+    .replace(/\*+/g, '.*')
+    .replaceAll('?', '.');
+  return new RegExp(`^${source}$`).test(SIGNATURE_NAMESPACE);
+}
+
+function hasOurNamespace(list: string): boolean {
+  const patterns = list.split(',');
+  const isBarred = patterns.some((each) => each.startsWith('!') && fitsPattern(each.slice(1)));
+  return !isBarred && patterns.some(fitsPattern);
+}
+
+/** YYYYMMDD[HHMM[SS]], in local time unless it ends in Z. NaN if it is not one. */
+function timeOf(text: string): number {
+  const [, year, month, day, hour = '00', minute = '00', second = '00', zone] =
+    /^(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(Z|UTC)?$/i.exec(text) ?? [];
+  return year ? Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}${zone ? 'Z' : ''}`) : Number.NaN;
+}
+
+function refusalBy(options: string, line: number, now: number): string | undefined {
+  const unreadable = new Unsupported(`the options on line ${line} of the signers file`);
+  const given = new Map<string, string>();
+  for (const option of options ? options.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/) : []) {
+    const [, flag, name = flag, value = ''] = OPTION.exec(option) ?? [];
+    if (!name || given.has(name.toLowerCase())) throw unreadable;
+    given.set(name.toLowerCase(), value);
+  }
+  const [from = -Infinity, until = Infinity] = ['valid-after', 'valid-before'].map((name) =>
+    given.has(name) ? timeOf(given.get(name) ?? '') : undefined,
+  );
+  if (!(from < until)) throw unreadable;
+  if (given.has('cert-authority')) return `Line ${line} allows it only to certify other keys.`;
+  if (!hasOurNamespace(given.get('namespaces') ?? '*'))
+    return `Line ${line} does not allow it the namespace ${SIGNATURE_NAMESPACE}.`;
+  if (now < from) return `By line ${line} it is not yet valid.`;
+  return now >= until + 1000 ? `By line ${line} it has expired.` : undefined;
+}
+
+/** Validity is judged at `now`, as ssh-keygen does: the date in a pack is only the signer's own claim. */
+export function admissionOf(key: PublicKey, signers: string, now: number): Admission {
+  if (key.isCertificate) throw new Unsupported("a certificate's authority");
+  const encoded = toBase64(key.blob);
+  let refusal = 'The signers file does not have that key.';
+  let unsupported: unknown;
+  for (const [index, line] of signers.split('\n').entries()) {
+    if (line.trimStart().startsWith('#') || !line.includes(encoded)) continue;
+    const [principals = '', ...words] = line.match(WORD) ?? [];
+    const position = words.slice(0, 2).findIndex((word, at) => word === key.type && words[at + 1] === encoded);
+    // Then the key stands in the comment of another key's line.
+    if (position < 0) continue;
+    try {
+      const own = refusalBy(position === 1 ? (words[0] ?? '') : '', index + 1, now);
+      const names = principals.replace(/^"(.*)"$/, '$1');
+      const isAnyone = names.split(',').some((name) => name !== '' && !name.startsWith('!'));
+      if (!own && isAnyone) return { principals: names };
+      refusal = own ?? `Line ${index + 1} allows it to nobody.`;
+    } catch (error) {
+      unsupported = error;
+    }
+  }
+  if (unsupported) throw unsupported;
+  return { refusal };
+}

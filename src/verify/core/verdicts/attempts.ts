@@ -1,0 +1,74 @@
+/** Judges one attempt again. */
+import type { Attempt, Capture, Case, Comparison, Path } from '../../../formats/index.js';
+import { judgeAttempt } from '../../../judge/attempt.js';
+import { scriptOf } from '../../../judge/cases.js';
+import type { Verdict } from '../../../judge/verdict.js';
+import { byNumber } from '../../../words.js';
+import { MEGABYTE } from '../bytes.js';
+import type { Captures } from '../captures.js';
+import type { NotRecomputable } from '../report.js';
+import { mayRestOnRedaction } from './redaction.js';
+
+export interface Contradiction {
+  code: 'verdict-mismatch' | 'result-mismatch' | 'evidence-mismatch' | 'missing-result' | 'too-costly';
+  message: string;
+}
+
+export type Rejudged = 'reproduced' | 'unjudged' | NotRecomputable['cause'] | Contradiction;
+
+/** The judge needs all of an attempt's captures in memory at once. */
+const MAX_ATTEMPT_BYTES = 512 * MEGABYTE;
+/** The runner's and the importer's own reasons. Each takes the place of any verdict of the judge but a FAIL. */
+const NOT_FROM_THE_JUDGE = ['no-credential', 'sign-in-failed', 'import-incomplete'];
+/** A comparison that ran out of time on one machine cannot be instant on another. */
+const SLOW_MS = 300;
+
+export const named = ({ status, reasonCode }: Pick<Verdict, 'status' | 'reasonCode'>): string =>
+  `${status} (${reasonCode})`;
+
+const ranOutOfTime = ({ comparisons }: { comparisons: Comparison[] }): boolean =>
+  comparisons.some(({ met, observed }) => met === null && observed.includes('the comparison took more than'));
+
+/** Nothing is let through as a PASS for being hard to check. */
+export function tooSlow({ status }: Attempt): Rejudged {
+  if (status !== 'PASS') return 'too-slow';
+  return { code: 'too-costly', message: 'It is recorded as PASS, and judging it again takes too much time or memory.' };
+}
+
+async function readAll(captures: Captures, ids: string[]): Promise<Capture[] | undefined> {
+  const all: Capture[] = [];
+  for (const id of ids) {
+    const capture = await captures.read(id);
+    if (!capture) return undefined;
+    all.push(capture);
+  }
+  return all;
+}
+
+export async function rejudge(
+  attempt: Attempt,
+  { definition, path }: { definition: Case; path: Path },
+  store: Captures,
+  announce: (bytes: number) => void,
+): Promise<Rejudged> {
+  const bytes = [...attempt.opening, ...attempt.evidence].reduce((sum, id) => sum + store.sizeOf(id), 0);
+  if (bytes > MAX_ATTEMPT_BYTES) return tooSlow(attempt);
+  // Which page or call came last is not the record's to choose.
+  const ids = scriptOf(definition, path)?.passive ? attempt.evidence : attempt.evidence.toSorted(byNumber);
+  const [opening, captures] = [await readAll(store, attempt.opening), await readAll(store, ids)];
+  if (!opening || !captures) return 'withdrawn';
+
+  announce(bytes);
+  const start = performance.now();
+  const derived = judgeAttempt(definition, path, { opening, captures });
+  if (ranOutOfTime(derived) || (ranOutOfTime(attempt) && performance.now() - start > SLOW_MS)) return tooSlow(attempt);
+  if (named(derived) === named(attempt)) return 'reproduced';
+  const isOpen = attempt.status === 'BLOCKED' || attempt.status === 'UNKNOWN';
+  if (isOpen && derived.status !== 'FAIL' && NOT_FROM_THE_JUDGE.includes(attempt.reasonCode)) return 'unjudged';
+  if (mayRestOnRedaction(attempt, derived, definition, [...opening, ...captures])) return 'redacted';
+  const excuse = attempt.recomputable ? '' : ' Redaction does not explain that.';
+  return {
+    code: 'verdict-mismatch',
+    message: `It is recorded as ${named(attempt)}, and its captures give ${named(derived)}.${excuse}`,
+  };
+}

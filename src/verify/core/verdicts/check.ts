@@ -1,0 +1,40 @@
+/** Judges the whole pack again. */
+import { isCapture } from '../../../formats/generated/validators.js';
+import { counted } from '../../../words.js';
+import type { Bag } from '../bag.js';
+import { Captures } from '../captures.js';
+import { readRecord } from '../parse.js';
+import type { Records } from '../records.js';
+import type { VerdictTally } from '../report.js';
+import { checkIndex } from './indexes.js';
+import { type Judging, RunJudge } from './runs.js';
+import { Series } from './series.js';
+
+function summaryOf({ reproduced, stated, unjudged, notRecomputable: { length } }: VerdictTally): string {
+  const parts = [
+    `${counted(reproduced, 'verdict')} judged again and confirmed`,
+    length > 0 && `${length} not recomputable`,
+    stated > 0 && `${stated} stated by the consultant`,
+    unjudged > 0 && `${unjudged} with nothing to judge`,
+  ];
+  return `${parts.filter(Boolean).join(', ')}.`;
+}
+
+/** This is also what reads the captures, and checks each against its schema and its run. */
+export async function checkVerdicts(bag: Bag, { runs, deliveries }: Records, stalled: string[]): Promise<VerdictTally> {
+  const tally: VerdictTally = { reproduced: 0, stated: 0, unjudged: 0, notRecomputable: [] };
+  const judging: Judging = { bag, tally, series: new Series(), contradicted: new Set(), stalled };
+  for (const { folder, record, scope } of runs) {
+    const captures = new Captures(bag, record);
+    if (!record || !scope) judging.series.loseSight();
+    if (record && !bag.checklist.isSkipped('verdicts'))
+      await new RunJudge(judging, `${folder}run.json`, record, scope, captures).check();
+  }
+  // Those of a withdrawn record, or all of them if nothing was judged.
+  for (const file of bag.listed.keys())
+    if (/^data\/runs\/\d+\/captures\//.test(file) && !bag.hashes.has(file)) await readRecord(bag, file, isCapture);
+  for (const delivery of deliveries) checkIndex(judging, delivery, runs, delivery === deliveries.at(-1));
+  bag.checklist.conclude('schemas', 'Every record and capture fits.');
+  bag.checklist.conclude('verdicts', summaryOf(tally), tally.notRecomputable.length ? 'partial' : 'passed');
+  return tally;
+}

@@ -1,0 +1,88 @@
+/** An index gives, for each case on each path, the result that leads among its runs. */
+import type { EvidenceIndex, Result, Scope } from '../../../formats/index.js';
+import { isExecuted, takesTheLead } from '../../../judge/leading.js';
+import { pathIdsOf } from '../../../scope/plan.js';
+import type { DeliveredRun, Delivery } from '../records.js';
+import { named } from './attempts.js';
+import { keyOf } from './results.js';
+import type { Judging } from './runs.js';
+
+type Entry = EvidenceIndex['results'][number];
+type Dated = Result & { run: string; period: number };
+
+function resultsByCase(runs: DeliveredRun[]): Map<string, Dated[]> {
+  const byCase = new Map<string, Dated[]>();
+  for (const { run, record } of runs) {
+    for (const result of record?.results ?? []) {
+      const dated = { ...result, run, period: record?.retest?.number ?? 0 };
+      if (!byCase.get(keyOf(result))?.push(dated)) byCase.set(keyOf(result), [dated]);
+    }
+  }
+  return byCase;
+}
+
+function leadingOf(results: Dated[]): Dated | undefined {
+  return results.findLast((result, position) => position === 0 || takesTheLead(result, results.slice(0, position + 1)));
+}
+
+/** What stands for each case of the scope until it has been run. */
+function standInsOf(scope: Scope): Map<string, string> {
+  return new Map(
+    scope.cases.flatMap((each) => {
+      const unrun =
+        each.notApplicable === undefined ? 'UNKNOWN (never-run)' : 'NOT_APPLICABLE (not-applicable-in-scope)';
+      const verdict = each.blocked === undefined ? unrun : 'BLOCKED (blocked-in-scope)';
+      return pathIdsOf(each, scope).map((path) => [keyOf({ case: each.id, path }), verdict] as const);
+    }),
+  );
+}
+
+function faultOfEntry(
+  entry: Entry,
+  due: Dated | undefined,
+  standIns: Map<string, string> | undefined,
+): string | undefined {
+  if (!due) {
+    const isStandIn = standIns ? standIns.get(keyOf(entry)) === named(entry) : !['PASS', 'FAIL'].includes(entry.status);
+    return isStandIn && !entry.run ? undefined : `The index has ${named(entry)}, and no run has such a result.`;
+  }
+  if (named(entry) !== named(due) || entry.run !== due.run)
+    return `The index has ${named(entry)}${entry.run ? ` of run ${entry.run}` : ''}, and the result that counts is ${named(due)} of run ${due.run}.`;
+  const isAlike = (entry.obtained ?? due.obtained) === due.obtained && `${entry.evidence}` === `${due.evidence}`;
+  return isAlike ? undefined : `The index and run ${due.run} disagree on its evidence, or on how it was obtained.`;
+}
+
+export function checkIndex(
+  { bag, tally, contradicted }: Judging,
+  { folder, index, scope }: Delivery,
+  all: DeliveredRun[],
+  isLast: boolean,
+): void {
+  if (!index) return;
+  const file = `${folder}index.json`;
+  bag.pulse({ file, bytes: bag.sizeOf(file) });
+  const fail = (key: string, message: string | undefined): void => {
+    if (message && !contradicted.has(key))
+      bag.checklist.fail('verdicts', 'index-mismatch', file, `${key}: ${message}`, `${file} ${key}`);
+  };
+  const runs = all.slice(0, index.runs.length);
+  const unread = new Set(runs.flatMap(({ run, record }) => (record ? [] : run)));
+  const [byCase, standIns] = [resultsByCase(runs), scope && standInsOf(scope)];
+  const seen = new Set<string>();
+  for (const entry of index.results) {
+    const [key, { run = '', path, status }] = [keyOf(entry), entry];
+    if (seen.has(key)) fail(key, 'The index has it twice.');
+    seen.add(key);
+    const results = byCase.get(key) ?? [];
+    // A withdrawn record can decide whether a statement leads, but not whether a later execution does.
+    const mayLead = unread.size > 0 && !results.some((each) => Number(each.run) > Number(run) && isExecuted(each));
+    if (mayLead && unread.has(run)) {
+      if (isLast) tally.notRecomputable.push({ run, case: entry.case, path, status, cause: 'withdrawn' });
+      continue;
+    }
+    const own = mayLead ? results.find((each) => each.run === run) : undefined;
+    fail(key, faultOfEntry(entry, own ?? leadingOf(results), standIns));
+  }
+  for (const key of [...byCase.keys(), ...(standIns?.keys() ?? [])])
+    if (!seen.has(key)) fail(key, 'The index leaves it out.');
+}

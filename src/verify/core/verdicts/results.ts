@@ -1,0 +1,99 @@
+/** What a result has to be, given its run, its case and its attempts. Each function gives what is wrong, if anything. */
+import type { Case, Obtained, Path, Result, Run } from '../../../formats/index.js';
+import { equalJson } from '../../../json/compare.js';
+import { approximate, type Json, parseJson, stringifyJson } from '../../../json/exact.js';
+import { isScripted, scriptOf } from '../../../judge/cases.js';
+import { concluded } from '../../../judge/trials.js';
+import type { PlannedCase } from '../../../scope/plan.js';
+import { named } from './attempts.js';
+import { hasPlaceholder } from './redaction.js';
+
+export interface Setting {
+  definition: PlannedCase;
+  path: Path;
+}
+
+export const keyOf = (entry: { case: string; path: string }): string => `${entry.case} on ${entry.path}`;
+
+const plain = (value: unknown): Json => approximate(parseJson(stringifyJson(value ?? null), 1000)) as Json;
+export const isSame = (a: unknown, b: unknown): boolean => equalJson(plain(a), plain(b));
+
+/** Sealed from the journal after the process died, before any verdict. */
+export function isCutShort({ obtained, attempts, reasonCode }: Result): boolean {
+  return obtained !== 'not-executed' && attempts.length === 0 && reasonCode === 'interrupted';
+}
+
+function waysOf({ kind }: Run, result: Result, setting: Setting | undefined): Obtained[] {
+  if (kind === 'stated' || kind === 'imported') return [kind];
+  if (isCutShort(result)) return ['scripted', 'observed'];
+  if (kind) return [kind];
+  return [
+    'not-executed',
+    ...(setting ? ([setting.path.client ? 'observed' : 'scripted'] as const) : (['scripted', 'observed'] as const)),
+  ];
+}
+
+function faultOfUnexecuted(
+  { status, reasonCode, attempts, evidence }: Result,
+  setting: Setting | undefined,
+): string | undefined {
+  if (status === 'PASS' || status === 'FAIL') return `It is a ${status}, and was not executed.`;
+  if (attempts.length + evidence.length > 0) return 'It has attempts or evidence, and is called not executed.';
+  if (!setting) return undefined;
+  const { definition, path } = setting;
+  if (status === 'NOT_APPLICABLE' && definition.notApplicable === undefined && scriptOf(definition, path))
+    return 'Nothing in the scope makes it not applicable.';
+  return reasonCode === 'blocked-in-scope' && definition.blocked === undefined
+    ? 'The scope does not block it.'
+    : undefined;
+}
+
+function faultOfStated({ statement, attempts: [attempt, further] }: Result): string | undefined {
+  if (!statement || further || attempt?.reasonCode !== 'stated')
+    return 'It is called stated, and is not one statement.';
+  const isSettled = attempt.status === 'PASS' || attempt.status === 'FAIL';
+  return isSettled && attempt.evidence.length === 0 ? `It states a ${attempt.status} without evidence.` : undefined;
+}
+
+/** run.json repeats each case, for the reader. */
+function differsFromScope(recorded: Case, definition: Case): boolean {
+  if (definition.check !== undefined || !isScripted(definition)) return recorded.check !== definition.check;
+  const [then, now] = [recorded, definition].map(({ operation, input, body, expect, steps, control, workflow }) =>
+    definition.steps ? { steps, control, workflow } : { operation, input, body, expect, control, workflow },
+  );
+  return !hasPlaceholder([then, now]) && !isSame(then, now);
+}
+
+/** `setting` is undefined if the run's scope was withdrawn. */
+export function faultOfResult(
+  result: Result,
+  run: Run,
+  recorded: Case,
+  setting: Setting | undefined,
+): string | undefined {
+  const { obtained, attempts, trials } = result;
+  if (!waysOf(run, result, setting).includes(obtained))
+    return `It is called ${obtained}, which it cannot be in this run.`;
+  if (setting && differsFromScope(recorded, setting.definition)) return "Its case is not the one in the run's scope.";
+  if (trials && !(recorded.workflow && attempts.length)) return 'It has trials, and is not a workflow that was tried.';
+  if (obtained === 'not-executed') return faultOfUnexecuted(result, setting);
+  if (isCutShort(result))
+    return result.status === 'UNKNOWN' && run.state === 'interrupted'
+      ? undefined
+      : `It is ${named(result)} in a ${run.state} run.`;
+  if (attempts.length === 0) return `It is ${named(result)}, and has no attempt.`;
+  if (attempts.some(({ number }, position) => number !== position + 1))
+    return 'One of its attempts is missing or misplaced.';
+  if (!recorded.workflow && attempts.slice(0, -1).some(({ status }) => status !== 'UNKNOWN'))
+    return 'It has a further attempt after one that settled it.';
+  const cited = new Set(attempts.flatMap(({ opening, evidence }) => (evidence.length ? evidence : opening)));
+  if (`${[...cited]}` !== `${result.evidence}`) return 'Its evidence is not that of its attempts.';
+  return obtained === 'stated' ? faultOfStated(result) : undefined;
+}
+
+export function faultOfConclusion(result: Result): string | undefined {
+  const due = named(concluded(result.attempts, result.trials));
+  return due === named(result)
+    ? undefined
+    : `It is recorded as ${named(result)}, and its ${result.trials ? 'trials' : 'attempts'} give ${due}.`;
+}

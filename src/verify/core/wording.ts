@@ -1,0 +1,32 @@
+/** Sentences that the command and the page share. */
+import { counted } from '../../words.js';
+import type { NotRecomputable, Verification } from './report.js';
+
+const CAUSES: Record<NotRecomputable['cause'], string> = {
+  redacted: 'redaction removed what it rests on',
+  withdrawn: 'a file that it rests on was withdrawn',
+  interrupted: 'the run was cut short before it was judged',
+  'too-slow': 'judging it takes too long',
+};
+
+export function answerOf({ ok, files, problems, verdicts }: Verification): string {
+  if (!ok) return `The pack does not verify: ${counted(problems.length, 'problem')}.`;
+  const open = verdicts?.notRecomputable.length ?? 0;
+  const but = open ? `, but ${counted(open, 'verdict')} could not be judged again` : '';
+  return `The pack verifies${but}. All ${files} files match their hashes. None is missing or added.`;
+}
+
+export function notesOf({ notes, verdicts }: Verification): string[] {
+  const open = (verdicts?.notRecomputable ?? []).map(
+    (each) =>
+      `Not recomputable: the ${each.status} of ${each.case} on ${each.path} in run ${each.run}, since ${CAUSES[each.cause]}.`,
+  );
+  return [...open, ...notes];
+}
+
+/** What is left for the reader to do. */
+export function adviceOf({ ok, signature }: Verification): string[] {
+  if (!ok || signature?.state === 'signer-allowed') return [];
+  const proof = signature?.fingerprint ? "the ZIP's SHA-256 or the key's fingerprint" : "the ZIP's SHA-256";
+  return [`A whole pack can be rewritten, so compare ${proof} with one received from the consultant by another route.`];
+}

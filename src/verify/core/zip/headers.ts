@@ -1,0 +1,89 @@
+/** The two headers that a ZIP has for each entry (PKWARE's APPNOTE, 4.3.7 and 4.3.12). */
+import { areSame, textOf, viewOf } from '../bytes.js';
+import type { Window } from './archive.js';
+
+export interface Header {
+  rawName: Uint8Array;
+  /** Some programs prefer the name in Info-ZIP's Unicode field. */
+  otherName?: Uint8Array;
+  flags: number;
+  method: number;
+  crc: number;
+  packedSize: number;
+  size: number;
+  /** Where the header ends. */
+  end: number;
+}
+
+export interface CentralHeader extends Header {
+  /** Where the local header begins. */
+  offset: number;
+  isLink: boolean;
+}
+
+export const LOCAL_MARK = 0x04034b50;
+const CENTRAL_MARK = 0x02014b50;
+const [ZIP64_FIELD, UNICODE_FIELD] = [0x0001, 0x7075];
+const IN_ZIP64_FIELD = 0xffffffff;
+
+export const isEncrypted = ({ flags }: Header): boolean => (flags & 1) !== 0;
+/** The sizes and checksum then follow the data. */
+export const hasDescriptor = ({ flags }: Header): boolean => (flags & 8) !== 0;
+export const nameOf = (raw: Uint8Array): string => textOf(raw).replaceAll('\\', '/');
+
+function fieldIn(extra: Uint8Array, id: number): Uint8Array | undefined {
+  const view = viewOf(extra);
+  for (let at = 0; at + 4 <= extra.length; at += 4 + view.getUint16(at + 2, true)) {
+    if (view.getUint16(at, true) === id) return extra.subarray(at + 4, at + 4 + view.getUint16(at + 2, true));
+  }
+  return undefined;
+}
+
+/** `shared` begins at the flags, from where the two headers are alike. */
+async function headerOf(
+  window: Window,
+  shared: DataView,
+  nameAt: number,
+  offset = 0,
+): Promise<Header & { offset: number }> {
+  const [nameLength, extraLength] = [shared.getUint16(20, true), shared.getUint16(22, true)];
+  const rest = await window.read(nameAt, nameLength + extraLength);
+  const extra = rest.subarray(nameLength);
+  const wide = fieldIn(extra, ZIP64_FIELD);
+  let taken = 0;
+  const widened = (value: number): number =>
+    value === IN_ZIP64_FIELD && wide && wide.length >= 8 * (taken + 1)
+      ? Number(viewOf(wide).getBigUint64(8 * taken++, true))
+      : value;
+  // The names are copied, so that they do not keep the whole window in memory.
+  const [rawName, otherName] = [
+    Uint8Array.from(rest.subarray(0, nameLength)),
+    fieldIn(extra, UNICODE_FIELD)?.subarray(5),
+  ];
+  return {
+    rawName,
+    otherName: otherName?.length && !areSame(otherName, rawName) ? Uint8Array.from(otherName) : undefined,
+    flags: shared.getUint16(0, true),
+    method: shared.getUint16(2, true),
+    crc: shared.getUint32(8, true),
+    size: widened(shared.getUint32(16, true)),
+    packedSize: widened(shared.getUint32(12, true)),
+    offset: widened(offset),
+    end: nameAt + rest.length,
+  };
+}
+
+export async function readLocalHeader(window: Window, at: number): Promise<Header | undefined> {
+  const fixed = await window.read(at, 30);
+  if (viewOf(fixed).getUint32(0, true) !== LOCAL_MARK) return undefined;
+  return headerOf(window, viewOf(fixed.subarray(6)), at + 30);
+}
+
+export async function readCentralHeader(window: Window, at: number): Promise<CentralHeader | undefined> {
+  const fixed = await window.read(at, 46);
+  const view = viewOf(fixed);
+  if (view.getUint32(0, true) !== CENTRAL_MARK) return undefined;
+  const header = await headerOf(window, viewOf(fixed.subarray(8)), at + 46, view.getUint32(42, true));
+  const unixMode = view.getUint16(40, true);
+  return { ...header, end: header.end + view.getUint16(32, true), isLink: (unixMode & 0o170000) === 0o120000 };
+}
