@@ -15,4 +15,12 @@ export type { CaseResult, RunOptions, RunReport, StopReport } from './run/report
 export { type RetestOptions, retest } from './run/retest.js';
 export { run } from './run/run.js';
 export { type ResumeOptions, resume, type StopOptions, stop } from './run/stop.js';
+export type {
+  CheckName,
+  NotRecomputable,
+  PackCheck,
+  PackProblem,
+  SignatureReport,
+  VerdictTally,
+} from './verify/core/report.js';
 export { type VerifyOptions, type VerifyReport, verify } from './verify/verify.js';
