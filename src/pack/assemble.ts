@@ -43,7 +43,10 @@ function readingNote(
   const { delivery, deliveredAt, draft, simulated, tool } = index;
   const names = { title: visible(title), customer: visible(customer), consultant: visible(consultant) };
   const values = { ...names, name, delivery, deliveredAt, draft, simulated, tool, hasHistory: Number(delivery) > 1 };
-  return bagFile('README.txt', fillTemplate('reading-note.txt', values, folders) + notClaimedNote(index));
+  return bagFile(
+    'README.txt',
+    fillTemplate('reading-note.txt', { ...values, signed: false }, folders) + notClaimedNote(index),
+  );
 }
 
 export async function assemble(
