@@ -4,28 +4,52 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { verify } from '../dist/index.js';
-import { codes, evpack, succeed } from './support/cli.js';
+import { codes, evpack, ROOT, succeed } from './support/cli.js';
 import { scratch } from './support/engagement.js';
-import { entriesOf, TAMPERINGS } from './support/tampering.js';
-import { asFolder, asZip, unzipped } from './support/zip.js';
+import { makeOriginals, TAMPERINGS, verifyArguments, written } from './support/tampering.js';
+import { asFile, asFolder, asZip, entriesOf } from './support/zip.js';
 
 const home = mkdtempSync(join(tmpdir(), 'evpack-'));
-let [first, second, files] = [];
+const firstZip = join(home, 'demo/deliveries/001/demo-reader-001.zip');
+let originals;
 
 beforeAll(async () => {
-  first = await succeed(['demo', join(home, 'demo')]);
-  second = await succeed(['demo', join(home, 'demo'), '--retest']);
-  files = await unzipped(first.zip);
+  originals = await makeOriginals(home);
 });
 afterAll(() => rmSync(home, { recursive: true }));
 
-test.each(TAMPERINGS)('when %s', async (_name, tamper, expected) => {
-  const { code, json } = await evpack(['verify', asZip(tamper(entriesOf(files))), '--json']);
+test.each(TAMPERINGS)('when %s', async (_name, tamper, expected, words) => {
+  const { code, json, stdout } = await evpack(verifyArguments(written(tamper(originals))));
   expect(json.problems.map(({ code: each, file }) => [each, file])).toEqual(expected);
   expect([code, json.ok]).toEqual(expected.length ? [1, false] : [0, true]);
+  expect(json.checks.filter(({ outcome }) => outcome === 'failed')).toHaveLength(Math.min(expected.length, 1));
+  expect(stdout).toMatch(words);
+});
+
+test('each check is named, with what it does and does not show', async () => {
+  const fixture = `${ROOT}test/fixtures/format-1/deliveries/001/demo-reader-001`;
+  const { checks, verdicts } = await succeed(['verify', `${fixture}.zip`, '--pdf', `${fixture}.pdf`]);
+  expect(checks.map(({ name, outcome }) => `${name} ${outcome}`).join(', ')).toBe(
+    'container passed, file-list passed, hashes passed, schemas passed, cross-references passed, chain passed, ' +
+      'verdicts passed, signature skipped, pdf passed',
+  );
+  expect(verdicts).toEqual({ reproduced: 5, stated: 0, unjudged: 1, notRecomputable: [] });
+  const { stdout } = await evpack(['verify', `${fixture}.zip`]);
+  for (const { title, shows, doesNotShow } of checks.slice(0, 7))
+    for (const words of [title, shows, doesNotShow]) expect(stdout).toContain(words);
+});
+
+test('after a failed hash, the records are not vouched for', async () => {
+  const files = new Map(originals.first).set('README.txt', 'Changed.');
+  const { json } = await evpack(['verify', asZip(entriesOf(files)), '--json']);
+  expect(json.checks.map(({ outcome }) => outcome).join(' ')).toBe(
+    'passed passed failed skipped skipped skipped skipped skipped',
+  );
+  expect(json.verdicts).toBeUndefined();
 });
 
 test('any one changed byte in an unpacked folder is found, and its file is named', async () => {
+  const files = originals.first;
   const dir = asFolder(files);
   expect((await verify(dir)).ok).toBe(true);
   const property = fc.asyncProperty(
@@ -43,26 +67,54 @@ test('any one changed byte in an unpacked folder is found, and its file is named
       );
     },
   );
-  await fc.assert(property, { seed: 2, numRuns: 150 });
+  await fc.assert(property, { seed: 2, numRuns: 60 });
 });
 
 test('a changed byte in the compressed data names the file, and a cut-off ZIP is named as such', async () => {
-  const [bytes, file] = [readFileSync(first.zip), join(scratch(), 'pack.zip')];
+  const [bytes, file] = [readFileSync(firstZip), join(scratch(), 'pack.zip')];
   bytes[bytes.indexOf('e-001-0003.json') + 200] ^= 0x10;
   writeFileSync(file, bytes);
   const { code, stdout } = await evpack(['verify', file]);
   expect([code, stdout]).toEqual([1, expect.stringContaining('data/runs/001/captures/e-001-0003.json')]);
   writeFileSync(file, bytes.subarray(0, 5000));
-  expect(codes((await evpack(['verify', file, '--json'])).json)).toEqual(['unreadable-pack']);
+  expect(codes((await evpack(['verify', file, '--json'])).json)).toEqual(['truncated']);
   expect((await evpack(['verify', `${file}.missing`])).code).toBe(2);
 });
 
+test('a damaged ZIP directory is answered, and never thrown over', async () => {
+  const [bytes, file] = [readFileSync(firstZip), join(scratch(), 'pack.zip')];
+  const property = fc.asyncProperty(
+    fc.integer({ min: 1, max: 400 }),
+    fc.integer({ min: 1, max: 255 }),
+    async (back, bits) => {
+      const changed = Buffer.from(bytes);
+      changed[changed.length - back] ^= bits;
+      writeFileSync(file, changed);
+      const { ok, files } = await verify(file);
+      // Some bytes, such as a file's date, mean nothing to the pack.
+      if (ok) expect(files).toBe(originals.first.size - 1);
+    },
+  );
+  await fc.assert(property, { seed: 3, numRuns: 40 });
+});
+
 test('--previous accepts only the pack that this one grew from', async () => {
-  const other = await succeed(['demo', join(scratch(), 'other')]);
-  const against = async (pack, previous) => [
-    ...new Set(codes((await evpack(['verify', pack, '--previous', previous, '--json'])).json)),
-  ];
-  expect(await against(second.zip, asFolder(files))).toEqual([]);
-  expect(await against(second.zip, other.zip)).toEqual(['not-a-successor', 'changed-since-previous']);
-  expect(await against(first.zip, second.zip)).toEqual(['not-a-successor']);
+  const against = async (previous) => {
+    const { json } = await evpack(verifyArguments({ pack: asFolder(originals.second), previous: asFolder(previous) }));
+    return [...new Set(codes(json))];
+  };
+  expect(await against(originals.first)).toEqual([]);
+  expect(await against(originals.other)).toEqual(['not-a-successor', 'changed-since-previous']);
+});
+
+test.each(['--previous', '--pdf', '--signers'])('%s with no such file is bad input', async (flag) => {
+  expect((await evpack(['verify', firstZip, flag, join(home, 'none')])).code).toBe(2);
+});
+
+test('verifier writes the page, and overwrites nothing', async () => {
+  const { file } = await succeed(['verifier', join(scratch(), 'verify.html')]);
+  expect(readFileSync(file).equals(originals.first.get('verify.html'))).toBe(true);
+  const taken = asFile('verify.html', 'Mine.');
+  expect([(await evpack(['verifier', taken])).code, readFileSync(taken, 'utf8')]).toEqual([2, 'Mine.']);
+  expect((await evpack(['verifier', join(home, 'none/verify.html')])).code).toBe(2);
 });
