@@ -67,19 +67,19 @@ test('a run that is redacted further at delivery verifies', async () => {
 
 test('a passive check cannot leave out the traffic that failed it', async () => {
   const { dir, result } = await ran({
-    path: overHttp(await serveTools({}, { fault: 'reply-envelope' })),
-    operations: ['tools/call echo', 'prompts/get *'],
+    path: overHttp(await serveTools({}, { fault: 'structured-output' })),
+    operations: ['tools/list', 'tools/call echo', 'tools/call count'],
     cases: {
       a: call('echo'),
-      b: { operation: 'prompts/get none', expect: { outcome: 'protocol-error' } },
-      envelope: { check: 'reply-envelope' },
+      b: call('count'),
+      output: { check: 'structured-output' },
     },
   });
   const { problemsAfter } = await drafted(dir);
-  const evidence = result('envelope').evidence.filter((id) => !result('b').evidence.includes(id));
+  const evidence = result('output').evidence.filter((id) => !result('b').evidence.includes(id));
   const omit = (files) =>
-    editResult(files, 'envelope', (each) => restate(Object.assign(each, { evidence }), PASSED, { evidence }));
-  expect([result('envelope').status, await problemsAfter(omit)]).toEqual(['FAIL', ['evidence-mismatch']]);
+    editResult(files, 'output', (each) => restate(Object.assign(each, { evidence }), { status: 'UNKNOWN', reasonCode: 'no-traffic' }, { evidence }));
+  expect([result('output').status, await problemsAfter(omit)]).toEqual(['FAIL', ['evidence-mismatch']]);
 });
 
 const WORKFLOW = { task: 'Echo', dataset: 'None', outcome: 'It is echoed', trials: 2 };
