@@ -66,9 +66,30 @@ export function setMember(object: object, key: string, value: unknown): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); ; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+}
+
+/** Whether JSON.parse has lost nothing of this valid JSON. Strings, which are most of a long reply, are leapt over. */
+function isPlain(text: string, maxDepth: number): boolean {
+  const tokens = /["[\]{}]|[-\d][-+.\deE]*/g;
+  let depth = 0;
+  for (let token = tokens.exec(text)?.[0]; token !== undefined; token = tokens.exec(text)?.[0]) {
+    if (token === '"') tokens.lastIndex = endOfString(text, tokens.lastIndex - 1) + 1;
+    else if (token === ']' || token === '}') depth--;
+    else if (token === '[' || token === '{' ? ++depth > maxDepth : typeof toNumber(token) !== 'number') return false;
+  }
+  return true;
+}
+
 /** Throws SyntaxError or TooDeepError. Of duplicate keys the last wins. */
 export function parseJson(text: string, maxDepth = MAX_DEPTH): Json {
-  JSON.parse(text); // The visitor forgives errors; this does not.
+  const parsed: Json = JSON.parse(text); // The visitor forgives errors; this does not.
+  if (isPlain(text, maxDepth)) return parsed;
   const root: Json[] = [];
   const open: (Json[] | JsonObject)[] = [root];
   let key = '';
