@@ -32,9 +32,23 @@ const bundleProgram = () =>
     banner: { js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);" },
   });
 
+/** Every pack carries the page, and the verifier never says where in a schema a rule stands. */
+const withoutSchemaPaths = {
+  name: 'without-schema-paths',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /generated.validators\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/schemaPath:"[^"]*",/g, ''),
+    })),
+};
+
 async function pageScript(entry) {
   const options = { bundle: true, minify: true, format: 'iife', write: false, metafile: true, legalComments: 'none' };
-  const bundle = await build({ entryPoints: [entry], mainFields: ['browser', 'module', 'main'], ...options });
+  const bundle = await build({
+    entryPoints: [entry],
+    mainFields: ['browser', 'module', 'main'],
+    plugins: [withoutSchemaPaths],
+    ...options,
+  });
   const notices = licences(packagesOf(bundle)).replaceAll('*/', '* /');
   const script = `${bundle.outputFiles[0].text}/*\n${notices}\n*/`.replaceAll('</script', '<\\/script');
   if (script.includes('<!--')) throw new Error(`${entry} holds "<!--", after which HTML may miss the end of a script.`);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { codes, evpack, succeed } from './support/cli.js';
 import { call, edit, engagement, newSecret, ran, saying } from './support/engagement.js';
 import { editJson, editResult, forged, lastIndex, PASSED, restate } from './support/forging.js';
-import { answering, overHttp, serveTools } from './support/servers.js';
+import { answering, LATEST_HANDSHAKE, overHttp, serveTools } from './support/servers.js';
 import { asFile, asZip, entriesOf, unzipped } from './support/zip.js';
 
 async function drafted(dir, options) {
@@ -45,6 +45,30 @@ test('redaction excuses only the verdicts that rest on what it removed', async (
   for (const id of ['type', 'refusal']) expect(await problemsAfter(excusedPass(id)), id).toEqual(['verdict-mismatch']);
 });
 
+test.each([
+  ['ping', []],
+  ['session-id-characters', ['check FAIL redacted']],
+])('a redacted session ID excuses only the check that reads it: %s', async (check, expected) => {
+  const server = await serveTools({}, { protocol: LATEST_HANDSHAKE, fault: check });
+  const { dir } = await ran({
+    path: overHttp(server, LATEST_HANDSHAKE),
+    operations: ['ping'],
+    cases: { check: { check } },
+  });
+  const { report, problemsAfter } = await drafted(dir);
+  expect(excused(report)).toEqual(expected);
+  if (expected.length === 0) expect(await problemsAfter(excusedPass('check'))).toEqual(['verdict-mismatch']);
+});
+
+test('an expectation of a redacted header is not recomputable', async () => {
+  const server = await serveTools({
+    echo: (request, response, usual) => usual(request, response.setHeader('Set-Cookie', `id=${newSecret()}`)),
+  });
+  const cases = { a: call('echo', {}, { headers: { 'set-cookie': { pattern: '9Z' } } }) };
+  const { dir } = await ran({ path: overHttp(server), operations: ['tools/call echo'], cases });
+  expect(excused((await drafted(dir)).report)).toEqual(['a PASS redacted']);
+});
+
 test('a run that is redacted further at delivery verifies', async () => {
   const server = await serveTools({ echo: answering(() => 'Ask Margaret Okonkwo, extension 55501234.') });
   const { dir } = await ran({
@@ -78,7 +102,9 @@ test('a passive check cannot leave out the traffic that failed it', async () => 
   const { problemsAfter } = await drafted(dir);
   const evidence = result('output').evidence.filter((id) => !result('b').evidence.includes(id));
   const omit = (files) =>
-    editResult(files, 'output', (each) => restate(Object.assign(each, { evidence }), { status: 'UNKNOWN', reasonCode: 'no-traffic' }, { evidence }));
+    editResult(files, 'output', (each) =>
+      restate(Object.assign(each, { evidence }), { status: 'UNKNOWN', reasonCode: 'no-traffic' }, { evidence }),
+    );
   expect([result('output').status, await problemsAfter(omit)]).toEqual(['FAIL', ['evidence-mismatch']]);
 });
 

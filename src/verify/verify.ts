@@ -22,8 +22,8 @@ export interface VerifyReport extends Verification {
   sha256?: string;
 }
 
-// A small young generation is collected often, which also frees the buffers that have been hashed.
-const resourceLimits = { maxOldGenerationSizeMb: 2048, maxYoungGenerationSizeMb: 16 };
+// Below 2 GB, V8 lets less garbage build up between collections.
+const resourceLimits = { maxOldGenerationSizeMb: 2000, maxYoungGenerationSizeMb: 16 };
 
 const start: Start<string> = (workerData, { onMessage, onOutOfMemory, onError }) => {
   // A caller's own flags, such as --input-type, need not suit a worker.

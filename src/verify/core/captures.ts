@@ -8,7 +8,6 @@ import { captureFile } from './records.js';
 
 export type Label = Pick<Capture, 'id' | 'case' | 'path' | 'role' | 'origin' | 'attempt' | 'sent' | 'endedAt'>;
 
-/** Enough to keep an opening at hand for the cases that share it. */
 const KEPT_BYTES = 4 * MEGABYTE;
 
 export class Captures {
@@ -27,9 +26,9 @@ export class Captures {
     return this.#bag.sizeOf(captureFile(id));
   }
 
-  /** Undefined if it is withdrawn, or has a fault that another check reports. */
-  async read(id: string): Promise<Capture | undefined> {
-    const capture = this.#recent.get(id) ?? (await this.#load(id));
+  /** As `read`, but kept at hand for the other cases that share it. */
+  async readOpening(id: string): Promise<Capture | undefined> {
+    const capture = this.#recent.get(id) ?? (await this.read(id));
     if (!capture) return undefined;
     if (!this.#recent.delete(id)) this.#recentBytes += this.sizeOf(id);
     this.#recent.set(id, capture);
@@ -43,10 +42,11 @@ export class Captures {
 
   /** Those that no verdict rests on have to fit their schema too. */
   async readRest(): Promise<void> {
-    for (const id of this.listed.keys()) if (!this.labels.has(id)) await this.#load(id);
+    for (const id of this.listed.keys()) if (!this.labels.has(id)) await this.read(id);
   }
 
-  async #load(id: string): Promise<Capture | undefined> {
+  /** Undefined if it is withdrawn, or has a fault that another check reports. */
+  async read(id: string): Promise<Capture | undefined> {
     const file = captureFile(id);
     const capture = await readRecord(this.#bag, file, isCapture);
     if (!capture) return undefined;

@@ -26,7 +26,8 @@ function problemItem({ code, file, message }: PackProblem): HTMLElement {
 }
 
 function checkRow({ name, title, outcome, detail, shows, doesNotShow }: PackCheck): HTMLElement {
-  const meaning = node('small', '', `Shows ${shows}. Does not show ${doesNotShow}.`);
+  const isMade = outcome === 'passed' || outcome === 'partial';
+  const meaning = isMade ? node('small', '', `Shows ${shows}. Does not show ${doesNotShow}.`) : '';
   const row = node(
     'tr',
     '',

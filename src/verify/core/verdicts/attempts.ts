@@ -35,10 +35,10 @@ export function tooSlow({ status }: Attempt): Rejudged {
   return { code: 'too-costly', message: 'It is recorded as PASS, and judging it again takes too much time or memory.' };
 }
 
-async function readAll(captures: Captures, ids: string[]): Promise<Capture[] | undefined> {
+async function readAll(ids: string[], read: Captures['read']): Promise<Capture[] | undefined> {
   const all: Capture[] = [];
   for (const id of ids) {
-    const capture = await captures.read(id);
+    const capture = await read(id);
     if (!capture) return undefined;
     all.push(capture);
   }
@@ -55,7 +55,8 @@ export async function rejudge(
   if (bytes > MAX_ATTEMPT_BYTES) return tooSlow(attempt);
   // Which page or call came last is not the record's to choose.
   const ids = scriptOf(definition, path)?.passive ? attempt.evidence : attempt.evidence.toSorted(byNumber);
-  const [opening, captures] = [await readAll(store, attempt.opening), await readAll(store, ids)];
+  const opening = await readAll(attempt.opening, (id) => store.readOpening(id));
+  const captures = await readAll(ids, (id) => store.read(id));
   if (!opening || !captures) return 'withdrawn';
 
   announce(bytes);

@@ -28,7 +28,7 @@ async function foreignOpening(
     const entry = captures.listed.get(id);
     if (entry?.path !== path.id) return id;
     // A case that asked for the opening itself lends it to those that follow.
-    const lent = isJudged(entry) && (await captures.read(id));
+    const lent = isJudged(entry) && (await captures.readOpening(id));
     if (lent && methodOf(lent) !== openingMethod(path.protocol)) return id;
   }
   return undefined;

@@ -11,12 +11,20 @@ const NOT_FROM_TEXT = ['not-run', 'redirected', 'session-ended', 'awaiting-revie
 
 export const hasPlaceholder = (value: unknown): boolean => stringifyJson(value ?? null).includes(MARK);
 
+/** Where the placeholders are. */
 interface Reach {
   inBodies: boolean;
-  inNames: boolean;
-  /** In headers that the case can look at. */
+  /** In a member's name or a content type, which decide how a message is read. */
+  inForm: boolean;
+  /** In a header that the case looks at. */
   inHeaders: boolean;
   inCase: boolean;
+}
+
+/** Session IDs and cookies are always redacted, so they must not excuse the checks that never look at them. */
+function readsHeader(name: string, { check }: Case, judged: string): boolean {
+  if (check === undefined) return name.includes(MARK) || judged.toLowerCase().includes(`"${name.toLowerCase()}"`);
+  return /^mcp-session-id$/i.test(name) ? check === 'session-id-characters' : !/^set-cookie$/i.test(name);
 }
 
 function reachIn(definition: Case, captures: Capture[]): Reach {
@@ -29,28 +37,28 @@ function reachIn(definition: Case, captures: Capture[]): Reach {
   const marked = texts.flatMap((text) => (text?.includes(MARK) ? text : []));
   const { operation, input, body, expect, steps, control, workflow } = definition;
   const judged = stringifyJson({ operation, input, body, expect, steps, control, workflow });
-  const readsHeaders = definition.check !== undefined || judged.includes('"headers"');
-  const headers = captures.flatMap(({ response }) => response?.headers ?? []);
-  const isRead = ([name = '']: string[]): boolean => readsHeaders || /^(content-type|.*\[REDACTED-.*)$/i.test(name);
+  const headers = captures.flatMap(({ response }) => response?.headers ?? []).filter(hasPlaceholder);
+  const names = headers.map(([name = '']) => name);
   return {
     inBodies: marked.length > 0,
-    inNames: marked.some((text) => IN_NAME.test(text)),
-    inHeaders: hasPlaceholder(headers.filter(isRead)),
+    inForm: marked.some((text) => IN_NAME.test(text)) || names.some((name) => /^content-type$/i.test(name)),
+    inHeaders: names.some((name) => readsHeader(name, definition, judged)),
     inCase: judged.includes(MARK),
   };
 }
 
 /** An unmet expectation that no placeholder has a part in was unmet before redaction too. */
-function isFirm({ subject, expected, observed }: Comparison, reach: Reach, definition: Case): boolean {
+function isFirm({ subject, expected, observed }: Comparison, reach: Reach): boolean {
   const what = subject.replace(/^Step \d+: /, '');
-  if (reach.inNames || (reach.inHeaders && !what.startsWith('$'))) return false;
+  if (what === 'HTTP status' || what === 'Duration') return true;
+  if (reach.inForm) return false;
   // Its words quote the server's message, which has no part in the outcome.
   if (what === 'Outcome') return !reach.inBodies || /^(result|(tool|protocol|http)-error)\b/.test(observed);
   if (`${subject}${expected}${observed}`.includes(MARK)) return false;
   if (!reach.inBodies && !reach.inHeaders) return true;
   // A placeholder can stand for a whole object, or turn a filter's choice.
-  const isOneValue = observed !== 'nothing' && !/[?*]|\.\./.test(what);
-  return definition.check === undefined && isOneValue && (what.startsWith('$') || what === 'Duration');
+  if (what.startsWith('$')) return observed !== 'nothing' && !/[?*]|\.\./.test(what);
+  return what === 'Error code' && observed !== 'none';
 }
 
 export function mayRestOnRedaction(
@@ -61,11 +69,11 @@ export function mayRestOnRedaction(
 ): boolean {
   const reach = reachIn(definition, captures);
   // The scope can be redacted further at delivery without the attempt being marked.
-  if (!reach.inCase && (recorded.recomputable || !(reach.inBodies || reach.inHeaders))) return false;
+  if (!reach.inCase && (recorded.recomputable || !(reach.inBodies || reach.inForm || reach.inHeaders))) return false;
   const isUnanswered = captures.some(({ error }) => error?.code === derived.reasonCode);
   if (recorded.status === 'PASS' && (isUnanswered || NOT_FROM_TEXT.includes(derived.reasonCode))) return false;
   if (derived.reasonCode !== 'expectation-not-met' || recorded.status === 'FAIL') return true;
   // Redaction can make calls that differed look alike, and then another call is judged.
   const isAmbiguous = captures.some(({ origin, request }) => origin && request.body.includes(MARK)) && reach.inCase;
-  return isAmbiguous || !derived.comparisons.some((each) => each.met === false && isFirm(each, reach, definition));
+  return isAmbiguous || !derived.comparisons.some((each) => each.met === false && isFirm(each, reach));
 }
