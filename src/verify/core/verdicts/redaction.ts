@@ -6,6 +6,8 @@ import type { Verdict } from '../../../judge/verdict.js';
 const MARK = '[REDACTED-';
 /** A member's name is gone, so the message may no longer be read as it was. */
 const IN_NAME = /\[REDACTED-\d+\][^"\\]{0,200}\\*"\s*:/;
+/** Over HTTP+SSE this is where the session ID stands. */
+const ENDPOINT_EVENT = /^event: ?endpoint\r?\ndata:.*/gm;
 /** These rest on status codes and on what was sent, never on text. */
 const NOT_FROM_TEXT = ['not-run', 'redirected', 'session-ended', 'awaiting-review'];
 
@@ -34,7 +36,10 @@ function reachIn(definition: Case, captures: Capture[]): Reach {
     stream,
     stderr,
   ]);
-  const marked = texts.flatMap((text) => (text?.includes(MARK) ? text : []));
+  const isAboutEndpoint = definition.check === 'sse-endpoint';
+  const marked = texts
+    .flatMap((text) => (text?.includes(MARK) ? text : []))
+    .filter((text) => isAboutEndpoint || text.replace(ENDPOINT_EVENT, '').includes(MARK));
   const { operation, input, body, expect, steps, control, workflow } = definition;
   const judged = stringifyJson({ operation, input, body, expect, steps, control, workflow });
   const headers = captures.flatMap(({ response }) => response?.headers ?? []).filter(hasPlaceholder);
