@@ -16,3 +16,7 @@ export function addMonths(day: string, months: number): string {
   last.setUTCDate(Math.min(start.getUTCDate(), last.getUTCDate()));
   return dayOf(last);
 }
+
+export function daysBetween(from: string, until: string): number {
+  return Math.round((Date.parse(until) - Date.parse(from)) / DAY_MS);
+}

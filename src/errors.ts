@@ -20,6 +20,7 @@ const EXIT_CODES = {
   'limit-reached': 3,
   'already-delivered': 3,
   'retest-refused': 3,
+  'evidence-purged': 3,
 } as const;
 
 export type ErrorCode = keyof typeof EXIT_CODES;

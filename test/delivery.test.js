@@ -200,6 +200,25 @@ describe('re-test', () => {
     expect((await succeed(['verify', third.zip, '--previous', first.zip])).ok).toBe(true);
   });
 
+  test.each(['Pacific/Kiritimati', 'Asia/Kathmandu', 'Europe/Berlin', 'America/Los_Angeles', 'Pacific/Pago_Pago'])(
+    'in %s too, the window ends with its last second in UTC',
+    async (TZ) => {
+      const { dir } = await tested();
+      writeReview(dir, { findings: [finding('F-01', ['broken'])] });
+      const at = (now, ...args) => evpack([...args, dir, '--json'], { now, frozen: true, env: { TZ } });
+      expect((await at('2031-03-01T23:59:59.999Z', 'pack')).json.retestUntil).toBe('2031-03-31');
+      const answers = [];
+      for (const now of ['2031-04-01T00:00:00.000Z', '2031-03-31T23:59:59.999Z']) {
+        const [{ retest: window }] = (await at(now, 'status')).json.engagements;
+        answers.push([window.daysLeft, (await at(now, 'retest', '--target-version', '2')).code]);
+      }
+      expect(answers).toEqual([
+        [0, 3],
+        [1, 0],
+      ]);
+    },
+  );
+
   test('the window ends with the 30th day in UTC, whatever the scope is later made to say', async () => {
     const { dir, server } = await delivered();
     edit(dir, 'scope.yaml', ({ terms }) => Object.assign(terms, { retestDays: 90 }));

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
@@ -11,8 +11,10 @@ import { serveTools } from './support/servers.js';
 const SCHEMA_OF = {
   capture: /\/captures\//,
   fingerprints: /^fingerprints\//,
+  head: /^last-run\.json$/,
   halt: /^halts\/\d+\.json$/,
   index: /index\.json$/,
+  purge: /^purges\//,
   receipt: /receipt\.json$/,
   review: /^review\.yaml$/,
   run: /run\.json$/,
@@ -42,10 +44,12 @@ test('an engagement in format 1 verifies and can be re-tested, and every record 
   const ajv = addFormats(new Ajv2020({ allowUnionTypes: true }));
   for (const name of Object.keys(SCHEMA_OF))
     ajv.addSchema(readJson(ROOT, `schemas/${name}.schema.json`), `${name}.schema.json`);
-  const files = [...filesIn(dir).keys()].filter((file) => /\.(json|yaml)$/.test(file));
-  const kinds = files.map((file) => {
+  const before = filesIn(dir);
+  await succeed(['purge', dir, '--yes'], { now: '2999-01-01T00:00:00Z' });
+  const files = [...before, ...filesIn(dir)].filter(([file]) => /\.(json|yaml)$/.test(file));
+  const kinds = files.map(([file, content]) => {
     const kind = Object.keys(SCHEMA_OF).find((name) => SCHEMA_OF[name].test(file));
-    const text = readFileSync(join(dir, file), 'utf8');
+    const text = String(content);
     const value = file.endsWith('.json') ? JSON.parse(text) : parse(text);
     expect(ajv.validate(`${kind}.schema.json`, value) || ajv.errorsText(), file).toBe(true);
     return kind;

@@ -1,7 +1,8 @@
 /** Each command parses, calls and prints. Its work is loaded only when it runs, which keeps the others quick. */
 import { type Command, Option } from 'commander';
-import type { CaseResult, InitOptions, RetestOptions, RunOptions, RunReport } from '../index.js';
+import type { CaseResult, InitOptions, PackOptions, RetestOptions, RunOptions, RunReport } from '../index.js';
 import { addIntakeCommands } from './intake-commands.js';
+import { addKeepCommands } from './keep-commands.js';
 import { addObserveCommand } from './observe-command.js';
 import { printCheck, printDemo, printPack, printRun, printStop } from './reports.js';
 import { addCommand, collect, DIR, finish, INTERRUPTED, onSignIn, type Printing, untilInterrupted } from './shared.js';
@@ -80,7 +81,8 @@ export function addCommands(program: Command): void {
     .argument(...DIR)
     .option('--draft', 'build into DIR/draft whatever the problems; starts no clock')
     .option('--sign-key <file>', 'sign it with this SSH key')
-    .action(async (dir: string, options: Printing & { draft?: boolean }) => {
+    .option('--attest-key <file>', 'also write an in-toto statement, signed with this PEM key')
+    .action(async (dir: string, options: Printing & PackOptions) => {
       finish(await (await import('../pack/pack.js')).pack(dir, options), options, (report) => printPack(report, dir));
     });
 
@@ -91,6 +93,7 @@ export function addCommands(program: Command): void {
     .requiredOption('--target-version <version>', 'the version that the customer declares')
     .option('--agreed-by <who>', 'who agreed to a late or further re-test, or a changed endpoint')
     .option('--reference <text>', 'where that agreement is recorded')
+    .option('--repeat <id>', 'send this interrupted, state-changing case again; may be repeated', collect)
     .addOption(strict)
     .action(async (dir: string, options: Testing & RetestOptions) => {
       const { retest } = await import('../run/retest.js');
@@ -121,6 +124,8 @@ export function addCommands(program: Command): void {
         ),
       );
     });
+
+  addKeepCommands(program);
 
   command(
     'redact',

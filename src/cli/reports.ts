@@ -2,17 +2,11 @@
 import { dirname, join } from 'node:path';
 import type { Status } from '../formats/index.js';
 import type { CheckReport, DemoReport, PackReport, RunReport, StopReport } from '../index.js';
+import { commandFor } from '../keep/next-step.js';
 import { counted, listed, shortened } from '../words.js';
 import { commandLine, problemLines, say, shownPath } from './terminal.js';
 
-/** The command that takes a case further, by the reason why it is not settled. */
-const NEXT_FOR: Record<string, string[]> = {
-  'needs-client': ['observe'],
-  'trials-incomplete': ['observe'],
-  'awaiting-review': ['record', '--status', 'STATUS', '--note', 'TEXT', '--attach', 'FILE'],
-};
-
-function tally(counts: Record<Status, number>): string {
+export function tally(counts: Record<Status, number>): string {
   const parts = Object.entries(counts).flatMap(([status, count]) => (count ? `${count} ${status}` : []));
   return parts.join(', ') || 'no results';
 }
@@ -62,36 +56,44 @@ export function printRun(
     ({ status, obtained, trials }) => status !== 'PASS' || obtained !== 'scripted' || trials,
   );
   for (const { case: id, path, status, reason, evidence } of notable) {
-    say(`${id} on ${path}: ${status}. ${reason}${evidence.length ? ` (${shortened(evidence.join(', '), 46)})` : ''}`);
+    say(
+      `${id} on ${path}: ${status}. ${reason}${evidence.length ? ` (${evidence.length > 3 ? `${evidence[0]} to ${evidence.at(-1)}` : evidence.join(', ')})` : ''}`,
+    );
   }
   say(`Run ${run} ${state}: ${tally(counts)}. The record is in ${shownPath(join(dir, 'runs', run))}.`);
   if (stubs.length) say(`The review has ${stubs.length > 1 ? 'stubs' : 'a stub'} to fill in: ${listed(stubs)}.`);
   if (listedTools && !isRetest) say(`For draft cases on the listed tools: ${commandLine('suggest', shownPath(dir))}`);
-  const waiting = results.find(({ reasonCode }) => NEXT_FOR[reasonCode]);
-  const [name = '', ...flags] = NEXT_FOR[waiting?.reasonCode ?? ''] ?? [];
+  const further = results.map((result) => commandFor(shownPath(dir), result)).find(Boolean);
   if (stop) printStop(stop, dir);
-  else if (waiting) say(`Next: ${commandLine(name, shownPath(dir), waiting.case, '--path', waiting.path, ...flags)}`);
+  else if (further) say(`Next: ${commandLine(...further)}`);
   else say(`Next: write the review, then ${commandLine('pack', shownPath(dir), '--draft')}`);
 }
 
-function printFiles({ draft, delivery, counts, pdf, html, zip, sha256 }: PackReport): void {
+function printFiles(report: PackReport): void {
+  const { draft, delivery, counts, pdf, html, zip, sha256, signer, attestation, encrypted } = report;
   say(
     `${draft ? 'Draft of delivery' : 'Delivery'} ${delivery}: ${tally(counts)}.`,
     `  Report    ${shownPath(pdf)}`,
     `            ${shownPath(html)}`,
     `  Evidence  ${shownPath(zip)}`,
     `  SHA-256   ${sha256}`,
+    ...(signer ? [`  Signed    ${signer}`] : []),
+    ...(attestation ? [`  Attested  ${shownPath(attestation)}`] : []),
+    ...(encrypted ? [`  Encrypted ${shownPath(encrypted.pdf)}`, `            ${shownPath(encrypted.zip)}`] : []),
   );
 }
 
 export function printPack(report: PackReport, dir: string): void {
-  const { draft, redactions, problems, zip, retestUntil } = report;
+  const { draft, redactions, problems, zip } = report;
   printFiles(report);
   if (!draft) {
     say(
-      "Send both files, and the ZIP's SHA-256 by another route.",
-      `Check it: ${commandLine('verify', shownPath(zip))}`,
-      `The re-test window ends with ${retestUntil} (UTC): ${commandLine('retest', shownPath(dir))} --target-version VERSION`,
+      '',
+      `Send the ${report.encrypted ? 'two encrypted files' : 'PDF and the ZIP'}, and this note by another route:`,
+      '',
+      ...report.handover.split('\n').map((line) => line && `    ${line}`),
+      `Next: ${commandLine('verify', shownPath(zip))}`,
+      `To re-test: ${commandLine('retest', shownPath(dir))} --target-version VERSION`,
     );
     return;
   }

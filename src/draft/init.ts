@@ -35,7 +35,18 @@ export interface InitReport {
   cases: number;
 }
 
-const PRIVATE = ['runs/', 'deliveries/', 'draft/', 'halts/', 'fingerprints/', '.observe', '*.part', '.lock-*'];
+const PRIVATE = [
+  'runs/',
+  'deliveries/',
+  'draft/',
+  'halts/',
+  'fingerprints/',
+  'purges/',
+  'last-run.json',
+  '.observe',
+  '*.part',
+  '.lock-*',
+];
 
 function pathOf({ url, command, protocol, transport }: InitOptions): Path | undefined {
   const usage = (message: string): EvpackError => new EvpackError('invalid-input', message);

@@ -24,6 +24,8 @@ import { scanCarried, scanComposed, scanReview } from './scan.js';
 
 export interface Assembled {
   name: string;
+  /** As it is delivered. */
+  scope: Scope;
   index: EvidenceIndex;
   files: BagFile[];
   pdf: Uint8Array;
@@ -38,11 +40,22 @@ function readingNote(
   name: string,
   { title, customer, consultant }: Scope,
   index: EvidenceIndex,
+  signed: boolean,
   folders: string[],
 ): BagFile {
   const { delivery, deliveredAt, draft, simulated, tool } = index;
   const names = { title: visible(title), customer: visible(customer), consultant: visible(consultant) };
-  const values = { ...names, name, delivery, deliveredAt, draft, simulated, tool, hasHistory: Number(delivery) > 1 };
+  const values = {
+    ...names,
+    name,
+    delivery,
+    deliveredAt,
+    draft,
+    simulated,
+    tool,
+    signed,
+    hasHistory: Number(delivery) > 1,
+  };
   return bagFile('README.txt', fillTemplate('reading-note.txt', values, folders) + notClaimedNote(index));
 }
 
@@ -52,6 +65,7 @@ export async function assemble(
   reviewFile: ReviewFile,
   carried: Carried,
   occasion: Occasion,
+  signed: boolean,
 ): Promise<Assembled> {
   const { dir, redactor } = engagement;
   const folder = folderOf(occasion);
@@ -67,7 +81,7 @@ export async function assemble(
   index.records.push(entryOf(table));
 
   const name = `${scope.id}-${occasion.draft ? 'draft' : occasion.delivery}`;
-  const note = readingNote(name, scope, index, engagement.folders);
+  const note = readingNote(name, scope, index, signed, engagement.folders);
   const records = [...additions.records, bagFile(`${folder}/index.json`, toJsonText(index))];
   const files = bagOf(
     [...carried.payload, ...additions.evidence, ...additions.attachments, ...records, ...views, table],
@@ -95,6 +109,7 @@ export async function assemble(
   ];
   return {
     name,
+    scope,
     index,
     files,
     pdf,

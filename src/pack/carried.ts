@@ -4,9 +4,9 @@ import type { Problem } from '../errors.js';
 import type { Withdrawal } from '../formats/index.js';
 import type { ReviewFile } from '../review/read.js';
 import { deliveredZip, type StoredDelivery } from '../store/deliveries.js';
-import { damaged, hashOf, readStored } from '../store/files.js';
+import { damaged, hashFile, hashOf, readStored } from '../store/files.js';
 import { historyOf, MANIFEST, type PackEntry, SIGNATURE, TAG_MANIFEST } from '../verify/core/source.js';
-import { hashFile, type OpenPack, openPack } from '../verify/sources.js';
+import { type OpenPack, openPack } from '../verify/sources.js';
 import { suggest } from '../yaml/violations.js';
 import { type BagFile, entryOf } from './bag.js';
 

@@ -1,64 +1,26 @@
-import { renameSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { EvpackError, messageOf, type Problem } from '../errors.js';
-import type { Receipt, Status } from '../formats/index.js';
 import { danglingMentions, wordingWarnings } from '../review/prose.js';
 import { openReview, type ReviewFile, referenceProblems } from '../review/read.js';
 import { readinessProblems } from '../review/readiness.js';
 import { alterations } from '../run/retest-terms.js';
 import { type Engagement, openEngagement } from '../scope/read.js';
-import { type Environment, missingSecrets } from '../scope/secrets.js';
+import { missingSecrets } from '../scope/secrets.js';
 import { placeholdersIn, scopeWarnings } from '../scope/warnings.js';
-import { deliveryFolder } from '../store/deliveries.js';
-import { hashOf, makePrivateFolder, toJsonText, writePrivate } from '../store/files.js';
 import { recallFingerprints } from '../store/fingerprints.js';
-import { deliveredScope, type History, withHistory } from '../store/history.js';
+import { deliveredScope, type History, recoveryWarnings, withHistory } from '../store/history.js';
 import { countsOf, ledgerOf, type Standing } from '../store/ledger.js';
 import { damageIn } from '../store/runs.js';
-import { SIGNATURE, TAG_MANIFEST } from '../verify/core/source.js';
-import { hashFile } from '../verify/sources.js';
-import { counted, listed, serial, visible } from '../words.js';
+import { counted, listed, serial } from '../words.js';
 import { type Assembled, assemble } from './assemble.js';
-import { bagFile, writeZip } from './bag.js';
+import { attestationKey } from './attestation.js';
 import { carry, openDelivered } from './carried.js';
-import { REPORT_TEXT } from './scan.js';
-import { sshSignature } from './signing.js';
+import { encryptionFor } from './encryption.js';
+import type { PackOptions, PackReport } from './options.js';
+import { type Keys, publish } from './publish.js';
+import { assertKeyFile } from './signing.js';
 
-export interface PackOptions {
-  /** Builds into DIR/draft whatever the problems. It starts no clock. */
-  draft?: boolean;
-  /** An SSH key file to sign the tag manifest with. The public half will do if an agent holds the key. */
-  signKey?: string;
-  /** Where the secrets to scan for are read from. The default is process.env. */
-  env?: Environment;
-}
-
-export interface PackReport {
-  /** Such as "001". For a draft, the number that the delivery would get. */
-  delivery: string;
-  draft: boolean;
-  /** Absolute paths. */
-  pdf: string;
-  html: string;
-  zip: string;
-  /** Of the ZIP. */
-  sha256: string;
-  counts: Record<Status, number>;
-  /** The last day (UTC) of the re-test window. */
-  retestUntil: string;
-  /** How often each rule removed something from the captures. */
-  redactions: { rule: string; count: number }[];
-  /** For a draft, what would hold up the delivery. */
-  problems: Problem[];
-  warnings: string[];
-}
-
-function warningsFor(
-  engagement: Engagement,
-  { runs, deliveries, recovered }: History,
-  reviewFile: ReviewFile,
-  ledger: Standing[],
-): string[] {
+function warningsFor(engagement: Engagement, history: History, reviewFile: ReviewFile, ledger: Standing[]): string[] {
+  const { runs, deliveries } = history;
   const stale = [
     ...new Set(
       ledger.filter(({ changed, moved }) => changed === 'stale' || moved).map(({ definition }) => definition.id),
@@ -66,7 +28,7 @@ function warningsFor(
   ];
   const last = deliveries.at(-1)?.index;
   const warnings = [
-    recovered && `Run ${recovered} had been cut short, and is now sealed as interrupted.`,
+    ...recoveryWarnings(history),
     !reviewFile.review.decision && 'The review has no decision, and the report says so.',
     stale.length > 0 &&
       `The definition, path or identity of ${listed(stale)} changed after the last run, and the report says so.`,
@@ -80,50 +42,11 @@ function warningsFor(
   return warnings.filter((warning) => typeof warning === 'string');
 }
 
-function removalSummary({ removals }: Assembled): { totals: PackReport['redactions']; text: string } {
+function redactionTotals({ removals }: Assembled): PackReport['redactions'] {
   const totals = new Map<string, number>();
-  const lines = removals.flatMap(({ id, redactions }) =>
-    redactions.map(({ rule, place, placeholder, count }) => {
-      totals.set(rule, (totals.get(rule) ?? 0) + count);
-      return `${id}  ${placeholder}  ${rule}  ${visible(place)}${count > 1 ? `  (${count} times)` : ''}\n`;
-    }),
-  );
-  return {
-    totals: [...totals].map(([rule, count]) => ({ rule, count })),
-    text: lines.join('') || 'Nothing was removed.\n',
-  };
-}
-
-/** The folder appears whole, by one rename, or not at all. */
-async function publish(folder: string, assembled: Assembled, extras: Record<string, string>): Promise<Receipt> {
-  const { name, index, files, pdf, html } = assembled;
-  const part = `${folder}.part`;
-  rmSync(part, { recursive: true, force: true });
-  try {
-    makePrivateFolder(part);
-    const zip = join(part, `${name}.zip`);
-    await writeZip(zip, name, files, new Date(index.deliveredAt));
-    const receipt: Receipt = {
-      format: 1,
-      delivery: index.delivery,
-      deliveredAt: index.deliveredAt,
-      zip: { file: `${name}.zip`, size: statSync(zip).size, sha256: await hashFile(zip) },
-      pdf: hashOf(`${name}.pdf`, pdf),
-    };
-    const contents = {
-      [receipt.pdf.file]: pdf,
-      [`${name}.html`]: html,
-      'index.json': toJsonText(index),
-      'receipt.json': toJsonText(receipt),
-      ...extras,
-    };
-    for (const [file, content] of Object.entries(contents)) writePrivate(join(part, file), content);
-    if (index.draft) rmSync(folder, { recursive: true, force: true });
-    renameSync(part, folder);
-    return receipt;
-  } finally {
-    rmSync(part, { recursive: true, force: true });
-  }
+  for (const { rule, count } of removals.flatMap(({ redactions }) => redactions))
+    totals.set(rule, (totals.get(rule) ?? 0) + count);
+  return [...totals].map(([rule, count]) => ({ rule, count }));
 }
 
 /** Those that show before anything is assembled. */
@@ -156,11 +79,7 @@ function problemsBefore(
   ].map((problem) => ({ ...problem, message: engagement.redactor.text(problem.message) }));
 }
 
-async function packNext(
-  engagement: Engagement,
-  history: History,
-  { draft = false, signKey }: PackOptions,
-): Promise<PackReport> {
+async function packNext(engagement: Engagement, history: History, draft: boolean, keys: Keys): Promise<PackReport> {
   const { dir, scope } = engagement;
   const ledger = ledgerOf(scope, history.runs);
   recallFingerprints(dir, history.runs, engagement.redactor);
@@ -170,12 +89,16 @@ async function packNext(
   const last = stored && { stored, pack: await openDelivered(stored) };
   try {
     const carried = await carry(last, history.deliveries, reviewFile, delivery);
-    const problems = [...problemsBefore(engagement, history, reviewFile, ledger), ...carried.problems];
+    const { encrypter, problems: keyProblems } = await encryptionFor(scope);
+    const problems = [...problemsBefore(engagement, history, reviewFile, ledger), ...carried.problems, ...keyProblems];
     const occasion = { delivery, deliveredAt: new Date().toISOString(), draft };
-    const assembled = await assemble(engagement, history, reviewFile, carried, occasion).catch((error: unknown) => {
-      const damage = error instanceof EvpackError && error.code === 'damaged-record' ? damageIn(history.runs) : [];
-      throw damage.length ? new EvpackError('damaged-record', messageOf(error), [...damage, ...problems]) : error;
-    });
+    const isSigned = keys.signKey !== undefined;
+    const assembled = await assemble(engagement, history, reviewFile, carried, occasion, isSigned).catch(
+      (error: unknown) => {
+        const damage = error instanceof EvpackError && error.code === 'damaged-record' ? damageIn(history.runs) : [];
+        throw damage.length ? new EvpackError('damaged-record', messageOf(error), [...damage, ...problems]) : error;
+      },
+    );
     problems.push(...assembled.problems);
     if (problems.length && !draft) {
       throw new EvpackError(
@@ -184,25 +107,13 @@ async function packNext(
         problems,
       );
     }
-    const tagManifest = assembled.files.find(({ file }) => file === TAG_MANIFEST);
-    if (signKey !== undefined && tagManifest)
-      assembled.files.push(bagFile(SIGNATURE, sshSignature(await tagManifest.load(), signKey)));
-    const { totals, text } = removalSummary(assembled);
-    const folder = draft ? join(dir, 'draft') : deliveryFolder(dir, delivery);
-    const extras: Record<string, string> = draft
-      ? { 'redactions.txt': text }
-      : { 'scope.yaml': assembled.scopeText, [REPORT_TEXT]: assembled.reportText };
-    const { pdf, zip } = await publish(folder, assembled, extras);
     return {
       delivery,
       draft,
-      pdf: join(folder, pdf.file),
-      html: join(folder, `${assembled.name}.html`),
-      zip: join(folder, zip.file),
-      sha256: zip.sha256,
+      ...(await publish(engagement, assembled, { ...keys, encrypter })),
       counts: countsOf(assembled.index.results),
       retestUntil: assembled.index.retestUntil,
-      redactions: totals,
+      redactions: redactionTotals(assembled),
       problems,
       warnings: warningsFor(engagement, history, reviewFile, ledger),
     };
@@ -214,5 +125,8 @@ async function packNext(
 /** Checks, renders and seals the next delivery. Throws `not-deliverable` with every problem, and then writes nothing. */
 export async function pack(dir: string, options: PackOptions = {}): Promise<PackReport> {
   const engagement = openEngagement(dir, options.env);
-  return withHistory(engagement.dir, (history) => packNext(engagement, history, options));
+  const { draft = false, signKey, attestKey, env = process.env } = options;
+  for (const file of [signKey, attestKey]) if (file !== undefined) assertKeyFile(file);
+  const keys = { signKey, attestKey: attestKey === undefined ? undefined : attestationKey(attestKey, env) };
+  return withHistory(engagement.dir, (history) => packNext(engagement, history, draft, keys));
 }

@@ -8,14 +8,11 @@ import { type OutsideFile, outsideFileOf } from '../redact/file.js';
 import { type Finding, matchesOf } from '../redact/finding.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { ReviewFile } from '../review/read.js';
-import type { StoredDelivery } from '../store/deliveries.js';
+import { REPORT_TEXT, type StoredDelivery } from '../store/deliveries.js';
 import { readStored } from '../store/files.js';
 import { nameOf } from '../yaml/violations.js';
 import type { BagFile } from './bag.js';
 import type { RunCopy } from './run-copies.js';
-
-/** The words of a delivered report, kept beside it so that a later rule can be tried on them. */
-export const REPORT_TEXT = 'report.txt';
 
 export const AS_TEXT = { positions: true };
 /** In a binary file or in our own records, a name beside a value means nothing, and JSON paths are not about them. */

@@ -1,5 +1,6 @@
 /** Signs through ssh-keygen, so that agents, passphrases and hardware keys work, and the key never enters this program. */
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { requireText } from '../arguments.js';
@@ -27,4 +28,12 @@ export function sshSignature(content: Buffer, keyFile: string): Buffer {
     'invalid-input',
     `The pack could not be signed with ${keyFile}, so nothing was delivered. ${cause}`,
   );
+}
+
+/** Of the public key that a signature carries, as ssh-keygen shows it. */
+export function fingerprintOf(signature: Buffer): string {
+  const blob = Buffer.from(String(signature).replace(/-----.*/g, ''), 'base64');
+  // "SSHSIG" and a version, then the key behind its length.
+  const key = blob.subarray(14, 14 + blob.readUInt32BE(10));
+  return `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=+$/, '')}`;
 }

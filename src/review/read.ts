@@ -4,7 +4,7 @@ import { reviewSchema } from '../formats/generated/schemas.js';
 import { isReview } from '../formats/generated/validators.js';
 import type { Review } from '../formats/index.js';
 import type { Engagement } from '../scope/read.js';
-import { dangling, duplicateIds } from '../scope/rules/mistakes.js';
+import { dangling, duplicateIds, idsOf } from '../scope/rules/mistakes.js';
 import type { Standing } from '../store/ledger.js';
 import { type Parsed, parseWritten } from '../yaml/document.js';
 import { readWritten, type WrittenFile } from '../yaml/file.js';
@@ -26,10 +26,15 @@ export function parseReview({ file, text }: WrittenFile, rules?: (review: Review
   return parseWritten(file, text, { schema: reviewSchema, validator: isReview }, rules);
 }
 
-function referenceMistakes({ findings = [] }: Review, { redactor }: Engagement, ledger: Standing[]): Mistake[] {
+function referenceMistakes(
+  { findings = [], accessReturned }: Review,
+  { scope, redactor }: Engagement,
+  ledger: Standing[],
+): Mistake[] {
   const cases = [...new Set(ledger.map(({ definition }) => definition.id))];
   const mistakes = [
     ...duplicateIds(findings, 'findings'),
+    ...dangling(['accessReturned'], accessReturned, idsOf(scope.identities), 'identity'),
     ...findings.flatMap((finding, index) => [...dangling(['findings', index, 'cases'], finding.cases, cases, 'case')]),
   ];
   // These messages quote IDs, and a secret can be pasted anywhere.

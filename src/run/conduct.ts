@@ -5,7 +5,7 @@ import { addStubs } from '../review/stubs.js';
 import type { Engagement } from '../scope/read.js';
 import { recallFingerprints } from '../store/fingerprints.js';
 import { readHalts } from '../store/halts.js';
-import type { History } from '../store/history.js';
+import { type History, recoveryWarnings } from '../store/history.js';
 import { countsOf, ledgerOf } from '../store/ledger.js';
 import { readRuns } from '../store/runs.js';
 import { listed } from '../words.js';
@@ -23,9 +23,9 @@ export function caseResultOf(result: Result): CaseResult {
   return { case: result.case, path, status, reasonCode, reason, evidence, obtained, unseen: unseenIn(result), trials };
 }
 
-function warningsAbout({ conditions, results }: Run, { recovered }: History): string[] {
+function warningsAbout({ conditions, results }: Run, history: History): string[] {
   return [
-    ...(recovered ? [`Run ${recovered} had been cut short, and is now sealed as interrupted.`] : []),
+    ...recoveryWarnings(history),
     ...conditions.paths.flatMap(({ path, client, clientReports = [], clientDiffers }) =>
       clientDiffers
         ? `On ${path}, the scope names ${client}, and the client calls itself ${listed(clientReports)}.`

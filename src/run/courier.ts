@@ -1,5 +1,5 @@
 /** Every exchange goes the same way: guard, journal, wire, alarms, redaction, disk. */
-import type { Halt, RawCapture, Usage } from '../formats/index.js';
+import type { CaptureError, Halt, RawCapture, Usage } from '../formats/index.js';
 import { operationOf, operationText } from '../protocol/operations.js';
 import { requestOf } from '../protocol/replies.js';
 import type { Engagement } from '../scope/read.js';
@@ -20,6 +20,33 @@ export interface Parcel extends Outgoing {
 const INTERRUPTED: Refusal = {
   error: { code: 'interrupted', message: 'The run was interrupted before this was sent.' },
 };
+
+const CUT_SHORT: CaptureError = {
+  code: 'interrupted',
+  message: 'evpack ended while this was under way. It may have reached the server.',
+};
+const CUT_SHORT_UNREAD = { ...CUT_SHORT, message: `${CUT_SHORT.message} It was read-only, and its text was not kept.` };
+
+function headOf(
+  turn: Turn,
+  id: string,
+  operation: string,
+): Omit<RawCapture, 'startedAt' | 'endedAt' | 'durationMs' | 'sent' | 'request'> {
+  const { identity, attempt, step, role, origin, path } = turn;
+  return {
+    format: 1,
+    id,
+    case: turn.case,
+    path: path.id,
+    identity,
+    attempt,
+    step,
+    role,
+    origin,
+    transport: path.transport,
+    operation,
+  };
+}
 
 export class Courier {
   readonly guard: Guard;
@@ -69,17 +96,17 @@ export class Courier {
       if (cause && turn.role !== 'closing' && turn.role !== 'cancel') this.#halt({ cause, reason: error.message });
       return this.record(turn, label, { ...parcel.http, body: parcel.body }, async () => ({ sent: false, error }));
     }
-    const capture = await this.record(turn, label, { ...admitted.http, body: admitted.body }, (id) => {
-      const { role, origin, path } = turn;
-      this.#recorder.announce({
-        id,
-        case: turn.case,
-        path: path.id,
-        role,
-        origin,
-        cost: admitted.cost,
-        at: new Date().toISOString(),
-      });
+    const request = { ...admitted.http, body: admitted.body };
+    const capture = await this.record(turn, label, request, (id) => {
+      const now = new Date().toISOString();
+      const times = { startedAt: now, endedAt: now, durationMs: 0 };
+      const pending = {
+        ...headOf(turn, id, label),
+        ...times,
+        sent: true,
+        request: admitted.hasEffect ? request : { body: '' },
+      };
+      this.#recorder.announce({ ...pending, error: admitted.hasEffect ? CUT_SHORT : CUT_SHORT_UNREAD }, admitted.cost);
       return transmit(admitted);
     });
     if (admitted.hasEffect) this.withEffect.add(capture);
@@ -96,19 +123,8 @@ export class Courier {
     const id = this.#recorder.nextEvidenceId();
     const [startedAt, start] = [new Date().toISOString(), performance.now()];
     const { sent, ...arrival } = await observe(id);
-    const { identity, attempt, step, role, origin, path } = turn;
     const whole: RawCapture = {
-      format: 1,
-      id,
-      case: turn.case,
-      path: path.id,
-      identity,
-      attempt,
-      step,
-      role,
-      origin,
-      transport: path.transport,
-      operation,
+      ...headOf(turn, id, operation),
       startedAt,
       endedAt: new Date().toISOString(),
       durationMs: Math.round((performance.now() - start) * 10) / 10,

@@ -13,6 +13,7 @@ import { ledgerOf } from '../store/ledger.js';
 import { CaseAttempt, type Tried } from './attempts.js';
 import { caseResultOf, conduct } from './conduct.js';
 import type { Courier } from './courier.js';
+import { interruptedIn, mayHaveEffect } from './in-doubt.js';
 import { judged } from './judged.js';
 import type { Plan } from './new-run.js';
 import { Passes } from './prerequisites.js';
@@ -67,7 +68,7 @@ async function attemptsAt(definition: PlannedCase, path: Path, workshop: Worksho
   }
 }
 
-export function execute(
+export async function execute(
   engagement: Engagement,
   history: History,
   plan: Plan,
@@ -75,12 +76,30 @@ export function execute(
 ): Promise<RunReport> {
   const { scope } = engagement;
   options.signal?.throwIfAborted();
-  const passes = new Passes(ledgerOf(scope, history.runs));
+  const ledger = ledgerOf(scope, history.runs);
+  const passes = new Passes(ledger);
+  const interrupted = new Map(
+    ledger.map((each) => [`${each.definition.id} ${each.path}`, interruptedIn(each, plan.retest?.number ?? 0)]),
+  );
+  const repeated: string[] = [];
+  const heldBack = (definition: PlannedCase, path: Path): Verdict | undefined => {
+    const run = interrupted.get(`${definition.id} ${path.id}`);
+    if (run === undefined) return undefined;
+    if (!mayHaveEffect(definition, path, scope) || plan.named?.includes(definition.id))
+      return void repeated.push(
+        `${definition.id} on ${path.id} was interrupted in run ${run}, and has been sent again.`,
+      );
+    const flag = `${plan.retest ? '--repeat' : '--case'} ${definition.id}`;
+    return unknown(
+      'not-repeated',
+      `It was interrupted in run ${run}, and may have taken effect. Check the target, then ask for it with ${flag}.`,
+    );
+  };
   const work = async (workshop: Workshop): Promise<void> => {
     for (const definition of plan.cases) {
       for (const path of pathsOf(definition, scope)) {
         if (options.signal?.aborted) return;
-        const verdict = withoutSending(definition, path, passes, workshop.courier);
+        const verdict = withoutSending(definition, path, passes, workshop.courier) ?? heldBack(definition, path);
         const result = workshop.recorder.conclude(
           verdict
             ? { definition, path, obtained: 'not-executed', attempts: [], verdict }
@@ -91,5 +110,6 @@ export function execute(
       }
     }
   };
-  return conduct(engagement, history, () => inWorkshop(engagement, history, plan, options, work));
+  const report = await conduct(engagement, history, () => inWorkshop(engagement, history, plan, options, work));
+  return { ...report, warnings: [...report.warnings, ...repeated] };
 }

@@ -10,6 +10,8 @@ import { Recorder } from './recorder.js';
 export interface Plan {
   cases: PlannedCase[];
   targetVersion: string | undefined;
+  /** The cases that were asked for by name. */
+  named?: string[];
   retest?: Retest;
   kind?: Run['kind'];
   /** Limits the run to this path. */

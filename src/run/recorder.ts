@@ -18,7 +18,7 @@ import { redactCapture } from '../redact/capture.js';
 import { redactRecord } from '../redact/records.js';
 import { type Engagement, overreachingRule, redactedScope } from '../scope/read.js';
 import { writeFingerprints } from '../store/fingerprints.js';
-import { type JournalledRequest, OpenRun, type RunHeader } from '../store/open-run.js';
+import { OpenRun, type RunHeader } from '../store/open-run.js';
 
 /** What became of a case on a path. */
 export interface Outcome extends Pick<Result, 'obtained' | 'unseen' | 'statement' | 'imported'> {
@@ -81,8 +81,11 @@ export class Recorder {
     );
   }
 
-  announce(request: JournalledRequest): void {
-    this.#open.journal({ request });
+  /** `pending` is what its capture will be if no other is ever written. */
+  announce(pending: RawCapture, cost: number): void {
+    const { id, path, role, origin, startedAt: at } = pending;
+    const redacted = redactCapture(pending, this.#engagement.redactor);
+    this.#open.announce({ id, case: pending.case, path, role, origin, cost, at, pending: redacted });
   }
 
   keep(capture: RawCapture): void {
@@ -90,6 +93,7 @@ export class Recorder {
     const redacted = redactCapture(capture, redactor);
     this.#open.writeCapture(redacted);
     this.#written.set(capture.id, redactor.knowledge);
+    this.#sweepIfDue();
     this.onKept(redacted);
   }
 
@@ -98,8 +102,7 @@ export class Recorder {
   }
 
   conclude(outcome: Outcome): Result {
-    // At once in a small run; in a large one less often, so that the work stays in line with its size.
-    if (this.#written.size < 100 || this.#written.size > this.#sweptAt * 1.5) this.#sweep();
+    this.#sweepIfDue();
     this.#outcomes.push(outcome);
     return this.#journalResult(outcome);
   }
@@ -115,6 +118,11 @@ export class Recorder {
     this.note(conditions);
     writeFingerprints(this.#engagement.dir, this.run, redactor);
     return this.#open.seal(state);
+  }
+
+  /** At once in a small run; in a large one less often, so that the work stays in line with its size. */
+  #sweepIfDue(): void {
+    if (this.#written.size < 100 || this.#written.size > this.#sweptAt * 1.5) this.#sweep();
   }
 
   /** A secret that is learned late is removed from earlier captures, and from the results that quote them. */

@@ -5,7 +5,7 @@ import { openEngagement } from '../scope/read.js';
 import { deliveredZip, type StoredDelivery } from '../store/deliveries.js';
 import { withHistory } from '../store/history.js';
 import { ledgerOf } from '../store/ledger.js';
-import { assertMayTest } from './admission.js';
+import { assertCasesExist, assertMayTest } from './admission.js';
 import { execute } from './execute.js';
 import type { ExecutionOptions, RunReport } from './reports.js';
 import { admitRetest, casesToRepeat } from './retest-terms.js';
@@ -16,6 +16,8 @@ export interface RetestOptions extends ExecutionOptions {
   /** Needed, with `reference`, for a late or further re-test, or a changed endpoint. */
   agreedBy?: string;
   reference?: string;
+  /** State-changing or chargeable cases to send again, although they were interrupted. */
+  repeat?: string[];
 }
 
 /** Repeats the affected and regression cases as a new run. Earlier runs and deliveries stay as they are. */
@@ -30,6 +32,8 @@ export async function retest(dir: string, options: RetestOptions): Promise<RunRe
         };
   const engagement = openEngagement(dir, options.env);
   const { scope } = engagement;
+  const repeat = [options.repeat ?? []].flat();
+  assertCasesExist(scope, repeat);
   return withHistory(engagement.dir, (history) => {
     const terms = admitRetest(scope, history, agreement);
     assertMayTest(engagement, history);
@@ -47,6 +51,6 @@ export async function retest(dir: string, options: RetestOptions): Promise<RunRe
         'There is nothing to repeat: no finding and no open case. List cases under "regression" in the scope.',
       );
     }
-    return execute(engagement, history, { cases, targetVersion, retest: terms }, options);
+    return execute(engagement, history, { cases, named: repeat, targetVersion, retest: terms }, options);
   });
 }

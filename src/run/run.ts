@@ -23,6 +23,11 @@ export async function run(dir: string, options: RunOptions = {}): Promise<RunRep
     }
     assertMayTest(engagement, history);
     const cases = planned.filter(({ id }) => options.cases?.includes(id) ?? true);
-    return execute(engagement, history, { cases, targetVersion: engagement.scope.target.version }, options);
+    return execute(
+      engagement,
+      history,
+      { cases, named: options.cases, targetVersion: engagement.scope.target.version },
+      options,
+    );
   });
 }

@@ -15,10 +15,5 @@ export function scopeWarnings(scope: Scope): string[] {
     const signsIn = scope.cases.some((each) => each.identity !== undefined && pathIdsOf(each, scope).includes(id));
     return signsIn && url !== undefined && new URL(url).protocol === 'http:' && !isLoopback(new URL(url));
   });
-  return [
-    ...exposed.map(({ id }) => `The path ${id} is plain HTTP, so credentials travel unencrypted.`),
-    ...(scope.recipients?.some(({ ageKey }) => ageKey)
-      ? ['"ageKey" is recorded, not enforced: the delivery is not encrypted.']
-      : []),
-  ];
+  return exposed.map(({ id }) => `The path ${id} is plain HTTP, so credentials travel unencrypted.`);
 }

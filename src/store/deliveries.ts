@@ -1,8 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Problem } from '../errors.js';
 import { isEvidenceIndex, isReceipt } from '../formats/generated/validators.js';
 import type { EvidenceIndex, Receipt } from '../formats/index.js';
-import { damaged, numberedIn, readRecord } from './files.js';
+import { damaged, hashFile, numberedIn, readRecord } from './files.js';
+
+/** The words of a delivered report, kept beside it so that a later rule can be tried on them. */
+export const REPORT_TEXT = 'report.txt';
+export const HANDOVER = 'handover.txt';
 
 export interface StoredDelivery {
   folder: string;
@@ -27,4 +32,17 @@ export function readDeliveries(dir: string): StoredDelivery[] {
     const index = readRecord(join(folder, 'index.json'), isEvidenceIndex);
     return { folder, index, receipt: readRecord(join(folder, 'receipt.json'), isReceipt) };
   });
+}
+
+/** Each delivered ZIP or PDF that is not as its receipt says. */
+export async function deliveryDamage(deliveries: StoredDelivery[]): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { folder, receipt } of deliveries) {
+    for (const { file, sha256 } of [receipt.zip, receipt.pdf]) {
+      const path = join(folder, file);
+      if (!existsSync(path) || (await hashFile(path)) !== sha256)
+        problems.push(...damaged(path, 'The file is missing, or has changed since it was delivered.').problems);
+    }
+  }
+  return problems;
 }

@@ -1,11 +1,16 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { dayOf } from '../calendar.js';
+import { EvpackError } from '../errors.js';
 import type { Scope, Usage } from '../formats/index.js';
 import { addCost } from '../scope/permissions.js';
 import { parseStoredScope } from '../scope/read.js';
 import { readDeliveries, type StoredDelivery } from './deliveries.js';
 import { damaged, readStored, sha256 } from './files.js';
+import { assertHead } from './head.js';
 import { withLock } from './lock.js';
 import { sealInterrupted } from './open-run.js';
+import { readPurges } from './retention.js';
 import { readRuns, runFolder, type StoredRun } from './runs.js';
 
 /** Everything that an engagement has recorded and delivered. */
@@ -16,8 +21,10 @@ export interface History {
   recovered?: string;
 }
 
-function readHistory(dir: string): History {
-  const history = { runs: readRuns(dir), deliveries: readDeliveries(dir) };
+/** `sealed` passes over a run that another command is still writing. */
+export function readHistory(dir: string, which: 'all' | 'sealed' = 'all'): History {
+  const history = { runs: readRuns(dir, which), deliveries: readDeliveries(dir) };
+  assertHead(dir, history.runs);
   for (const [position, { run, seal }] of history.deliveries.at(-1)?.index.runs.entries() ?? []) {
     if (history.runs[position]?.sealHash !== seal) {
       throw damaged(runFolder(dir, run), 'The run was removed or changed after it was delivered.');
@@ -26,15 +33,37 @@ function readHistory(dir: string): History {
   return history;
 }
 
+/** Half a run or half a delivery, from a command that died before it had anything to keep. */
+function clearLeftovers(dir: string): void {
+  const inFolders = ['runs', 'deliveries'].flatMap((folder) =>
+    existsSync(join(dir, folder)) ? readdirSync(join(dir, folder)).map((name) => `${folder}/${name}`) : [],
+  );
+  const leftovers = [...readdirSync(dir), ...inFolders].filter((path) =>
+    /(\/\d{3,}|^draft|\.[0-9a-f-]{36})\.part$|^\.observe$/.test(path),
+  );
+  for (const path of leftovers) rmSync(join(dir, path), { recursive: true, force: true });
+}
+
+export function recoveryWarnings({ recovered }: History): string[] {
+  return recovered ? [`Run ${recovered} had been cut short, and is now sealed as interrupted.`] : [];
+}
+
 /** Takes the lock, and first finishes what a command that died left open. */
 export function withHistory<T>(dir: string, work: (history: History) => Promise<T>): Promise<T> {
   return withLock(dir, () => {
+    const [purge] = readPurges(dir);
+    if (purge)
+      throw new EvpackError(
+        'evidence-purged',
+        `The evidence was deleted on ${dayOf(purge.at)}, as the terms require. Further work needs a new scope.`,
+      );
+    clearLeftovers(dir);
     const recovered = sealInterrupted(dir);
     return work({ ...readHistory(dir), recovered });
   });
 }
 
-export function usageOf({ runs }: History): Usage {
+export function usageOf({ runs }: Pick<History, 'runs'>): Usage {
   return runs.reduce(
     (sum, { record: { usage } }) => ({ requests: sum.requests + usage.requests, cost: addCost(sum.cost, usage.cost) }),
     { requests: 0, cost: 0 },

@@ -1,12 +1,26 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EvpackError, systemCodeOf } from '../errors.js';
 
-const LOCK = /^\.lock-(\d+)-/;
+const LOCK = /^\.lock-(\d+)-(?:born(\d*)-)?/;
 
-function isAlive(pid: number): boolean {
+/** On Linux, when the process started. That tells it from a later one with the same ID. A zombie has none. */
+function birthOf(pid: number): string {
+  try {
+    const [state, ...fields] = readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .replace(/^.*\) /s, '')
+      .split(' ');
+    return state === 'Z' ? 'none' : (fields[18] ?? '');
+  } catch {
+    return '';
+  }
+}
+
+function isAlive(pid: number, birth: string): boolean {
+  const actual = birthOf(pid);
+  if (actual === 'none' || (birth && actual && birth !== actual)) return false;
   try {
     return process.kill(pid, 0);
   } catch (error) {
@@ -18,8 +32,8 @@ function isAlive(pid: number): boolean {
 function holderOf(dir: string, own: string): number | undefined {
   const others = readdirSync(dir).filter((name) => LOCK.test(name) && name !== own);
   const holders = others.flatMap((name) => {
-    const pid = Number(LOCK.exec(name)?.[1]);
-    if (isAlive(pid)) return pid;
+    const [, pid, birth = ''] = LOCK.exec(name) ?? [];
+    if (isAlive(Number(pid), birth)) return Number(pid);
     rmSync(join(dir, name), { force: true });
     return [];
   });
@@ -28,11 +42,11 @@ function holderOf(dir: string, own: string): number | undefined {
 
 /** Each command makes a file of its own and then looks for others, so two can never both go ahead. */
 export async function withLock<T>(dir: string, work: () => Promise<T>): Promise<T> {
-  const own = `.lock-${process.pid}-${randomUUID()}`;
+  const own = `.lock-${process.pid}-born${birthOf(process.pid)}-${randomUUID()}`;
   for (let tries = 1; ; tries++) {
     let holder: number | undefined;
     try {
-      writeFileSync(join(dir, own), '');
+      writeFileSync(join(dir, own), '', { mode: 0o600 });
       holder = holderOf(dir, own);
       if (holder === undefined) return await work();
     } finally {

@@ -8,6 +8,8 @@ import { redactionStatusOf } from '../redact/capture.js';
 import { addCost } from '../scope/permissions.js';
 import { byNumber } from '../words.js';
 import { type FileHash, hashOf, makePrivateFolder, numberedIn, readStored, toJsonText, writePrivate } from './files.js';
+import { writeHead } from './head.js';
+import { RESERVE, Reserve } from './reserve.js';
 import { captureFile, runFolder } from './runs.js';
 
 export type RunHeader = Omit<Run, 'state' | 'endedAt' | 'results' | 'captures' | 'attachments' | 'usage'>;
@@ -21,6 +23,8 @@ export interface JournalledRequest {
   origin?: Origin;
   cost: number;
   at: string;
+  /** Stands in for its capture if the process dies. Only a request with an effect has its text here. */
+  pending?: Redacted<Capture>;
 }
 
 interface JournalEntry {
@@ -35,9 +39,15 @@ interface JournalEntry {
 const JOURNAL = 'journal.jsonl';
 
 function readJournal(folder: string): JournalEntry[] {
-  // A last line without its end was being written when the process died.
-  const lines = readStored(join(folder, JOURNAL)).toString().split('\n').slice(0, -1);
-  return lines.map((line) => parseJson(line, 1000) as JournalEntry);
+  // A line that is not whole was being written when the process died, or when the disk filled up.
+  const lines = readStored(join(folder, JOURNAL)).toString().split('\n').slice(0, -1).filter(Boolean);
+  return lines.flatMap((line) => {
+    try {
+      return parseJson(line, 1000) as JournalEntry;
+    } catch {
+      return [];
+    }
+  });
 }
 
 const keyOf = (entry: { case: string; path: string }): string => `${entry.case} ${entry.path}`;
@@ -69,6 +79,10 @@ function seal(folder: string, state: Run['state'], endedAt?: string): Run {
   const files: FileHash[] = [];
   const captures: Run['captures'] = [];
   let lastSeen = requests.at(-1)?.at ?? header.startedAt;
+  for (const { id, pending } of requests) {
+    const file = join(folder, captureFile(id));
+    if (pending && !existsSync(file)) writePrivate(file, captureText(pending));
+  }
   for (const name of readdirSync(join(folder, 'captures')).sort(byNumber)) {
     if (!name.endsWith('.json')) {
       rmSync(join(folder, 'captures', name));
@@ -115,17 +129,22 @@ export function sealInterrupted(dir: string): string | undefined {
   const folder = runFolder(dir, run ?? '');
   if (!run || !existsSync(join(folder, JOURNAL))) return undefined;
   const isOpen = !existsSync(join(folder, 'seal.json'));
+  rmSync(join(folder, RESERVE), { force: true });
   if (isOpen) seal(folder, 'interrupted');
+  writeHead(dir, run);
   tidy(folder);
   return isOpen ? run : undefined;
 }
 
 export class OpenRun {
   readonly run: string;
+  readonly #dir: string;
   readonly #folder: string;
+  readonly #reserve: Reserve;
 
   constructor(dir: string, header: Redacted<RunHeader>, scopeText: Redacted<string>) {
     this.run = header.run;
+    this.#dir = dir;
     this.#folder = runFolder(dir, header.run);
     const draft = `${this.#folder}.part`;
     rmSync(draft, { recursive: true, force: true });
@@ -133,21 +152,23 @@ export class OpenRun {
     writePrivate(join(draft, 'scope.yaml'), scopeText);
     writePrivate(join(draft, JOURNAL), `${stringifyJson({ format: 1, header })}\n`);
     renameSync(draft, this.#folder);
+    this.#reserve = new Reserve(this.#folder);
+  }
+
+  /** Throws if the disk is full, and then the request must not leave. */
+  announce(request: JournalledRequest): void {
+    this.#reserve.assertRoom();
+    appendFileSync(join(this.#folder, JOURNAL), `\n${stringifyJson({ request })}\n`);
   }
 
   /** A later entry of the same kind, for the same case and path, takes the place of an earlier one. */
-  journal(
-    entry:
-      | { request: JournalledRequest }
-      | { attachment: Redacted<RunAttachment> }
-      | Redacted<Omit<JournalEntry, 'request'>>,
-  ): void {
-    appendFileSync(join(this.#folder, JOURNAL), `${stringifyJson(entry)}\n`);
+  journal(entry: { attachment: Redacted<RunAttachment> } | Redacted<Omit<JournalEntry, 'request'>>): void {
+    this.#reserve.write(() => appendFileSync(join(this.#folder, JOURNAL), `\n${stringifyJson(entry)}\n`));
   }
 
   /** Until the run is sealed, a file is written again if a secret in it comes to light. */
   writeCapture(capture: Redacted<Capture>): void {
-    writePrivate(join(this.#folder, captureFile(capture.id)), captureText(capture));
+    this.#reserve.write(() => writePrivate(join(this.#folder, captureFile(capture.id)), captureText(capture)));
   }
 
   writeAttachment(attachment: Redacted<RunAttachment>, content: Redacted<Uint8Array>): void {
@@ -164,7 +185,9 @@ export class OpenRun {
   }
 
   seal(state: Run['state']): Run {
+    rmSync(join(this.#folder, RESERVE), { force: true });
     const record = seal(this.#folder, state, new Date().toISOString());
+    writeHead(this.#dir, this.run);
     tidy(this.#folder);
     return record;
   }

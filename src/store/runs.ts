@@ -1,4 +1,5 @@
 /** Reads sealed runs. */
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { EvpackError, type Problem } from '../errors.js';
 import { isRun, isSeal } from '../formats/generated/validators.js';
@@ -40,10 +41,12 @@ export function latestScope(dir: string): Scope | undefined {
   return file ? parseStoredScope(file, readStored(file).toString()) : undefined;
 }
 
-export function readRuns(dir: string): StoredRun[] {
+export function readRuns(dir: string, which: 'all' | 'sealed' = 'all'): StoredRun[] {
   const scopes = new Map<string, Scope>();
   let previousSeal: string | null = null;
-  return numberedIn(join(dir, 'runs')).map((run) => {
+  const numbers = numberedIn(join(dir, 'runs'));
+  if (which === 'sealed' && !existsSync(join(runFolder(dir, numbers.at(-1) ?? ''), 'seal.json'))) numbers.pop();
+  return numbers.map((run) => {
     const folder = runFolder(dir, run);
     const sealText = readStored(join(folder, 'seal.json')).toString();
     const seal = parseRecord(join(folder, 'seal.json'), sealText, isSeal);

@@ -6,17 +6,20 @@ import { promisify } from 'node:util';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = `${ROOT}dist/cli.js`;
 
-/** Starts the built command. `now` moves its clock; `frozen` also stops it. */
-export function start(args, { env, cwd, now, frozen } = {}) {
-  const clock = now ? ['--import', pathToFileURL(`${ROOT}test/support/clock.mjs`).href] : [];
+/** Starts the built command. `now` moves its clock; `frozen` also stops it. For `mishap`, see mishap.mjs. */
+export function start(args, { env, cwd, now, frozen, mishap } = {}) {
+  const preloads = Object.entries({ clock: now, mishap }).flatMap(([name, isWanted]) =>
+    isWanted ? ['--import', pathToFileURL(`${ROOT}test/support/${name}.mjs`).href] : [],
+  );
   const variables = {
     PATH: process.env.PATH,
     EVPACK_DEBUG: '1',
     TEST_NOW: now,
     TEST_CLOCK: frozen && 'frozen',
+    TEST_MISHAP: JSON.stringify(mishap),
     ...env,
   };
-  const child = spawn(process.execPath, [...clock, CLI, ...args], { cwd, env: variables });
+  const child = spawn(process.execPath, [...preloads, CLI, ...args], { cwd, env: variables });
   const chunks = { stdout: [], stderr: [] };
   for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => chunks[name].push(chunk));
   const done = once(child, 'close').then(([code]) => {

@@ -1,5 +1,5 @@
-import { addDays, addMonths, dayOf } from '../../calendar.js';
-import { termsOf } from '../../scope/plan.js';
+import { retentionOf } from '../../store/retention.js';
+import { listed } from '../../words.js';
 import { anchors, links, type ReportFacts } from '../facts.js';
 import { markdown, wording } from '../markdown.js';
 import { type Block, code, heading, muted, note, paragraph, type Span, type Text, table } from '../model.js';
@@ -64,9 +64,8 @@ export function indexSection({ index }: ReportFacts): Block[] {
 
 export function limitationsSection(report: ReportFacts): Block[] {
   const { scope, review, index } = report;
-  const terms = termsOf(scope);
-  const day = dayOf(index.deliveredAt);
-  const evidenceUntil = [addDays(day, terms.evidenceDays), index.retestUntil].sort()[1] ?? day;
+  const { evidenceUntil, reportsUntil } = retentionOf(scope, index);
+  const returned = review.accessReturned ?? [];
   const own: Block[] = review.limitations?.length
     ? [
         heading(2, 'Of this engagement'),
@@ -86,7 +85,10 @@ export function limitationsSection(report: ReportFacts): Block[] {
     heading(2, 'Re-test and retention'),
     ...wording('retention', report, {
       evidenceUntil,
-      reportUntil: addMonths(day, terms.reportMonths),
+      reportUntil: reportsUntil,
     }),
+    ...(returned.length
+      ? [paragraph(`The consultant states that the access of ${listed(returned)} has been returned.`)]
+      : []),
   ];
 }

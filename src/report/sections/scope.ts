@@ -56,7 +56,9 @@ export function scopeSection(report: ReportFacts): Block[] {
       [
         'Recipients',
         recipients.length > 0 && [
-          recipients.map(({ name, ageKey }) => (ageKey ? `${name}, whose key was not used` : name)).join('; '),
+          recipients
+            .map(({ name, ageKey }) => (ageKey ? `${name}, with a copy encrypted to their key` : name))
+            .join('; '),
           NOT_ENFORCED,
         ],
       ],
