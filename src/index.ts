@@ -13,6 +13,7 @@ export type { EngagementStatus, StatusReport } from './keep/status-report.js';
 export type { PackOptions, PackReport } from './pack/options.js';
 export { pack } from './pack/pack.js';
 export { type RedactOptions, type RedactReport, redact } from './pack/redact-file.js';
+export type { Progress } from './progress.js';
 export { type CheckReport, check } from './run/check.js';
 export { type Briefing, type ObserveOptions, observe } from './run/observe.js';
 export type { CaseResult, RunOptions, RunReport, StopReport } from './run/reports.js';

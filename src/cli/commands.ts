@@ -6,17 +6,24 @@ import { addKeepCommands } from './keep-commands.js';
 import { addObserveCommand } from './observe-command.js';
 import { printCheck, printDemo, printPack, printRun, printStop } from './reports.js';
 import { addCommand, collect, DIR, finish, INTERRUPTED, onSignIn, type Printing, untilInterrupted } from './shared.js';
-import { commandLine, say, shownPath, tell, tellStatus } from './terminal.js';
+import { commandLine, say, shownPath, showProgress, tell, tellStatus } from './terminal.js';
 import { addVerifyCommands } from './verify-commands.js';
 
 interface Testing extends Printing {
   strict?: boolean;
+  junit?: string;
 }
 
 const onResult = ({ case: id, path, status }: CaseResult): void => tellStatus(status, `${id} on ${path}`);
 
 async function test(dir: string, options: Testing, start: (options: RunOptions) => Promise<RunReport>): Promise<void> {
-  const report = await start({ signal: untilInterrupted().signal, onResult, onSignIn });
+  const report = await start({
+    signal: untilInterrupted().signal,
+    junit: options.junit,
+    onResult,
+    onSignIn,
+    onProgress: showProgress,
+  });
   finish(report, options, () => printRun(report, dir, 'targetVersion' in options));
   if (report.state !== 'finished') process.exitCode = report.state === 'stopped' ? 3 : INTERRUPTED;
   else if (options.strict && report.counts.FAIL > 0) process.exitCode = 1;
@@ -26,6 +33,7 @@ export function addCommands(program: Command): void {
   const command = (name: string, description: string, example: string): Command =>
     addCommand(program, name, description, example);
   const strict = new Option('--strict', 'exit 1 if a case fails');
+  const junit = new Option('--junit <file>', 'also write the results as JUnit XML');
 
   command('demo', 'do the whole job on a bundled fictional server', 'my-demo')
     .argument('[dir]', 'a new folder (default: evpack-demo)')
@@ -61,6 +69,7 @@ export function addCommands(program: Command): void {
     .argument(...DIR)
     .option('--case <id>', 'only this case; may be repeated', collect)
     .addOption(strict)
+    .addOption(junit)
     .action(async (dir: string, options: Testing & { case?: string[] }) => {
       const { run } = await import('../run/run.js');
       await test(dir, options, (shared) => run(dir, { ...shared, cases: options.case }));
@@ -83,7 +92,11 @@ export function addCommands(program: Command): void {
     .option('--sign-key <file>', 'sign it with this SSH key')
     .option('--attest-key <file>', 'also write an in-toto statement, signed with this PEM key')
     .action(async (dir: string, options: Printing & PackOptions) => {
-      finish(await (await import('../pack/pack.js')).pack(dir, options), options, (report) => printPack(report, dir));
+      finish(
+        await (await import('../pack/pack.js')).pack(dir, { ...options, onProgress: showProgress }),
+        options,
+        (report) => printPack(report, dir),
+      );
     });
 
   addVerifyCommands(program);
@@ -95,6 +108,7 @@ export function addCommands(program: Command): void {
     .option('--reference <text>', 'where that agreement is recorded')
     .option('--repeat <id>', 'send this interrupted, state-changing case again; may be repeated', collect)
     .addOption(strict)
+    .addOption(junit)
     .action(async (dir: string, options: Testing & RetestOptions) => {
       const { retest } = await import('../run/retest.js');
       await test(dir, options, (shared) => retest(dir, { ...options, ...shared }));

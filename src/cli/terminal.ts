@@ -1,27 +1,56 @@
 /** Everything that is printed goes through here, so text from a server cannot steer the terminal. */
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Problem } from '../errors.js';
 import type { Status } from '../formats/index.js';
+import type { Progress } from '../progress.js';
 import { visible } from '../words.js';
 
 const COLOURS: Record<Status, number> = { PASS: 32, FAIL: 31, BLOCKED: 33, UNKNOWN: 35, NOT_APPLICABLE: 2 };
 
+const QUIET_MS = { terminal: 100, elsewhere: 3000 };
+
+const isTerminal = (): boolean => process.stderr.isTTY && process.env.TERM !== 'dumb';
+let lastHeardAt = performance.now();
+let hasProgressLine = false;
+
+/** Makes way for other output. */
+function endProgress(): void {
+  if (hasProgressLine) process.stderr.write('\r\x1b[K');
+  hasProgressLine = false;
+  lastHeardAt = performance.now();
+}
+
+/** One line that rewrites itself on a terminal. Elsewhere, a plain line when nothing has been said for a while. */
+export function showProgress({ step, done, total }: Progress): void {
+  const isDue = performance.now() - lastHeardAt >= QUIET_MS[isTerminal() ? 'terminal' : 'elsewhere'];
+  if (!isDue && !(isTerminal() && (!hasProgressLine || done === undefined))) return;
+  const text = visible(`${step}${total ? ` (${done} of ${total})` : ''}`);
+  endProgress();
+  hasProgressLine = isTerminal();
+  // A line that wraps could not be erased.
+  process.stderr.write(hasProgressLine ? text.slice(0, (process.stderr.columns || 80) - 1) : `${text}\n`);
+}
+
 export function say(...lines: string[]): void {
+  endProgress();
   process.stdout.write(lines.map((line) => `${visible(line)}\n`).join(''));
 }
 
 export function tell(...lines: string[]): void {
+  endProgress();
   process.stderr.write(lines.map((line) => `${visible(line)}\n`).join(''));
 }
 
 export function tellStatus(status: Status, text: string): void {
+  endProgress();
   const word = status.padEnd(7);
-  const isColoured = process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  const isColoured = isTerminal() && !process.env.NO_COLOR;
   process.stderr.write(`${isColoured ? `\x1b[${COLOURS[status]}m${word}\x1b[0m` : word}  ${visible(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
+  endProgress();
   // JSON.stringify leaves C1 controls and direction marks as they are.
   const escaped = JSON.stringify(value, null, 2).replace(
     /[\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
@@ -55,6 +84,8 @@ function isOnPath(script: string): boolean {
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !folder.includes('node_modules'));
   return folders.some((folder) => {
     try {
+      // On Windows, npm writes a script in place of a link.
+      if (process.platform === 'win32') return existsSync(join(folder, 'evpack.cmd'));
       return realpathSync(join(folder, 'evpack')) === script;
     } catch {
       return false;

@@ -4,6 +4,7 @@ import { assetPath } from '../assets.js';
 import { dayOf } from '../calendar.js';
 import type { Problem } from '../errors.js';
 import type { EvidenceIndex, Scope } from '../formats/index.js';
+import type { OnProgress } from '../progress.js';
 import { notClaimedNote } from '../report/not-claimed.js';
 import type { ReviewFile } from '../review/read.js';
 import type { Engagement } from '../scope/read.js';
@@ -65,15 +66,17 @@ export async function assemble(
   reviewFile: ReviewFile,
   carried: Carried,
   occasion: Occasion,
-  signed: boolean,
+  { signed, onProgress }: { signed: boolean; onProgress: OnProgress },
 ): Promise<Assembled> {
   const { dir, redactor } = engagement;
   const folder = folderOf(occasion);
+  onProgress({ step: 'Checking and redacting the evidence' });
   const material = materialOf(engagement, history, reviewFile.review);
   const { scope, scopeText, copies } = material;
   const attachments = attachmentsOf(dir, reviewFile, folder, redactor);
   const additions = additionsOf(material, attachments.files, carried, occasion);
   const index = indexOf(material, additions, { ...history, carried }, occasion, redactor);
+  onProgress({ step: 'Drawing the report' });
   const { pdf, html, text: reportText } = await drawReports(engagement, history, material, index, attachments);
   const views = [bagFile(`${folder}/report.pdf`, pdf), bagFile(`${folder}/report.html`, html)];
   index.records.push(...views.map(entryOf));
@@ -96,6 +99,7 @@ export async function assemble(
   );
 
   // The new captures and the runs' attachments have just been through the redactor. Everything else is scanned.
+  onProgress({ step: 'Scanning for secrets' });
   const names = bagFile('(file names)', files.map(({ file }) => `${name}/${file}`).join('\n'));
   const problems = [
     ...scanReview(reviewFile, redactor),

@@ -4,6 +4,7 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { ZipArchive } from 'archiver';
 import { EvpackError } from '../errors.js';
+import type { OnProgress } from '../progress.js';
 import { damaged, type FileHash, hashOf, sha256 } from '../store/files.js';
 import { MANIFEST, MAX_FILES, MAX_UNPACKED_BYTES, TAG_MANIFEST } from '../verify/core/source.js';
 import { visible } from '../words.js';
@@ -46,10 +47,17 @@ export function bagOf(payload: BagFile[], tags: BagFile[], info: Record<string, 
   return files;
 }
 
-export async function writeZip(path: string, folder: string, files: BagFile[], date: Date): Promise<void> {
+export async function writeZip(
+  path: string,
+  folder: string,
+  files: BagFile[],
+  date: Date,
+  onProgress: OnProgress,
+): Promise<void> {
   const archive = new ZipArchive();
   const append = async (): Promise<void> => {
-    for (const { file, sha256: listed, load } of files) {
+    for (const [done, { file, sha256: listed, load }] of files.entries()) {
+      onProgress({ step: 'Writing the ZIP', done, total: files.length });
       const content = await load();
       if (sha256(content) !== listed) throw damaged(file, 'The file changed while it was being packed.');
       const appended = once(archive, 'entry');

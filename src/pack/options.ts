@@ -1,6 +1,7 @@
 /** What the library takes and gives for a delivery. These types are public. */
 import type { Problem } from '../errors.js';
 import type { Status } from '../formats/index.js';
+import type { Progress } from '../progress.js';
 import type { Environment } from '../scope/secrets.js';
 
 export interface PackOptions {
@@ -12,6 +13,7 @@ export interface PackOptions {
   attestKey?: string;
   /** Where the secrets to scan for are read from. The default is process.env. */
   env?: Environment;
+  onProgress?(progress: Progress): void;
 }
 
 export interface PackReport {

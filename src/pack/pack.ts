@@ -79,7 +79,12 @@ function problemsBefore(
   ].map((problem) => ({ ...problem, message: engagement.redactor.text(problem.message) }));
 }
 
-async function packNext(engagement: Engagement, history: History, draft: boolean, keys: Keys): Promise<PackReport> {
+async function packNext(
+  engagement: Engagement,
+  history: History,
+  { draft = false, onProgress = () => {} }: PackOptions,
+  keys: Keys,
+): Promise<PackReport> {
   const { dir, scope } = engagement;
   const ledger = ledgerOf(scope, history.runs);
   recallFingerprints(dir, history.runs, engagement.redactor);
@@ -92,13 +97,13 @@ async function packNext(engagement: Engagement, history: History, draft: boolean
     const { encrypter, problems: keyProblems } = await encryptionFor(scope);
     const problems = [...problemsBefore(engagement, history, reviewFile, ledger), ...carried.problems, ...keyProblems];
     const occasion = { delivery, deliveredAt: new Date().toISOString(), draft };
-    const isSigned = keys.signKey !== undefined;
-    const assembled = await assemble(engagement, history, reviewFile, carried, occasion, isSigned).catch(
-      (error: unknown) => {
-        const damage = error instanceof EvpackError && error.code === 'damaged-record' ? damageIn(history.runs) : [];
-        throw damage.length ? new EvpackError('damaged-record', messageOf(error), [...damage, ...problems]) : error;
-      },
-    );
+    const assembled = await assemble(engagement, history, reviewFile, carried, occasion, {
+      signed: keys.signKey !== undefined,
+      onProgress,
+    }).catch((error: unknown) => {
+      const damage = error instanceof EvpackError && error.code === 'damaged-record' ? damageIn(history.runs) : [];
+      throw damage.length ? new EvpackError('damaged-record', messageOf(error), [...damage, ...problems]) : error;
+    });
     problems.push(...assembled.problems);
     if (problems.length && !draft) {
       throw new EvpackError(
@@ -110,7 +115,7 @@ async function packNext(engagement: Engagement, history: History, draft: boolean
     return {
       delivery,
       draft,
-      ...(await publish(engagement, assembled, { ...keys, encrypter })),
+      ...(await publish(engagement, assembled, { ...keys, encrypter }, onProgress)),
       counts: countsOf(assembled.index.results),
       retestUntil: assembled.index.retestUntil,
       redactions: redactionTotals(assembled),
@@ -125,8 +130,8 @@ async function packNext(engagement: Engagement, history: History, draft: boolean
 /** Checks, renders and seals the next delivery. Throws `not-deliverable` with every problem, and then writes nothing. */
 export async function pack(dir: string, options: PackOptions = {}): Promise<PackReport> {
   const engagement = openEngagement(dir, options.env);
-  const { draft = false, signKey, attestKey, env = process.env } = options;
+  const { signKey, attestKey, env = process.env } = options;
   for (const file of [signKey, attestKey]) if (file !== undefined) assertKeyFile(file);
   const keys = { signKey, attestKey: attestKey === undefined ? undefined : attestationKey(attestKey, env) };
-  return withHistory(engagement.dir, (history) => packNext(engagement, history, draft, keys));
+  return withHistory(engagement.dir, (history) => packNext(engagement, history, options, keys));
 }

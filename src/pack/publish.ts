@@ -4,6 +4,7 @@ import { renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { dayOf } from '../calendar.js';
 import type { Receipt } from '../formats/index.js';
+import type { OnProgress } from '../progress.js';
 import type { Engagement } from '../scope/read.js';
 import { deliveryFolder, HANDOVER, REPORT_TEXT } from '../store/deliveries.js';
 import { hashFile, hashOf, makePrivateFolder, toJsonText, writePrivate } from '../store/files.js';
@@ -64,7 +65,12 @@ function removalsText({ removals }: Assembled): string {
   return lines.join('') || 'Nothing was removed.\n';
 }
 
-export async function publish({ dir, folders }: Engagement, assembled: Assembled, keys: Keys): Promise<Published> {
+export async function publish(
+  { dir, folders }: Engagement,
+  assembled: Assembled,
+  keys: Keys,
+  onProgress: OnProgress,
+): Promise<Published> {
   const { name, index, files } = assembled;
   const { signKey, attestKey, encrypter } = keys;
   const tagManifest = await files.find(({ file }) => file === TAG_MANIFEST)?.load();
@@ -80,6 +86,7 @@ export async function publish({ dir, folders }: Engagement, assembled: Assembled
       name,
       signature ? [...files, bagFile(SIGNATURE, signature)] : files,
       new Date(index.deliveredAt),
+      onProgress,
     );
     const receipt: Receipt = {
       format: 1,

@@ -8,6 +8,7 @@ import { blocked, notApplicable, unknown, type Verdict } from '../judge/verdict.
 import type { JudgedAttempt } from '../redact/attempts.js';
 import { type PlannedCase, pathsOf } from '../scope/plan.js';
 import type { Engagement } from '../scope/read.js';
+import { writePrivate } from '../store/files.js';
 import type { History } from '../store/history.js';
 import { ledgerOf } from '../store/ledger.js';
 import { CaseAttempt, type Tried } from './attempts.js';
@@ -15,6 +16,7 @@ import { caseResultOf, conduct } from './conduct.js';
 import type { Courier } from './courier.js';
 import { interruptedIn, mayHaveEffect } from './in-doubt.js';
 import { judged } from './judged.js';
+import { junitOf, junitTarget } from './junit.js';
 import type { Plan } from './new-run.js';
 import { Passes } from './prerequisites.js';
 import type { Outcome } from './recorder.js';
@@ -76,6 +78,7 @@ export async function execute(
 ): Promise<RunReport> {
   const { scope } = engagement;
   options.signal?.throwIfAborted();
+  const junit = options.junit === undefined ? undefined : junitTarget(engagement.dir, options.junit);
   const ledger = ledgerOf(scope, history.runs);
   const passes = new Passes(ledger);
   const interrupted = new Map(
@@ -96,7 +99,8 @@ export async function execute(
     );
   };
   const work = async (workshop: Workshop): Promise<void> => {
-    for (const definition of plan.cases) {
+    for (const [done, definition] of plan.cases.entries()) {
+      options.onProgress?.({ step: `Running ${definition.id}`, done, total: plan.cases.length });
       for (const path of pathsOf(definition, scope)) {
         if (options.signal?.aborted) return;
         const verdict = withoutSending(definition, path, passes, workshop.courier) ?? heldBack(definition, path);
@@ -110,6 +114,10 @@ export async function execute(
       }
     }
   };
-  const report = await conduct(engagement, history, () => inWorkshop(engagement, history, plan, options, work));
+  const report = await conduct(engagement, history, async () => {
+    const record = await inWorkshop(engagement, history, plan, options, work);
+    if (junit) writePrivate(junit, junitOf(record));
+    return record;
+  });
   return { ...report, warnings: [...report.warnings, ...repeated] };
 }

@@ -1,5 +1,6 @@
 /** What the library takes and gives for a run. These types are public, so they refer to nothing of Node's or the store's. */
 import type { Obtained, Status } from '../formats/index.js';
+import type { Progress } from '../progress.js';
 import type { Environment } from '../scope/secrets.js';
 
 export interface StopReport {
@@ -33,6 +34,9 @@ export interface ExecutionOptions {
   env?: Environment;
   /** Ends the run early. What has happened so far is sealed. */
   signal?: AbortSignal;
+  /** A file to write the results to, as JUnit XML. */
+  junit?: string;
+  onProgress?(progress: Progress): void;
   onResult?(result: CaseResult): void;
   /** A person has to open this URL in a browser. Without it, an authorization-code sign-in fails. */
   onSignIn?(request: { identity: string; url: string }): void;

@@ -1,0 +1,22 @@
+// npm run bench [-- PART...]. Each figure is a whole process, measured in turns with its peer.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { growth, job, startUp } from './engagement.mjs';
+import { largePacks } from './large-packs.mjs';
+import { redaction } from './redact.mjs';
+import { ROUNDS } from './timing.mjs';
+
+const PARTS = { job, 'start-up': startUp, growth, verify: largePacks, redaction };
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (names.some((name) => !PARTS[name])) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
+
+console.log(`Node ${process.versions.node}, ${cpus().length} x ${cpus()[0].model}; median of ${ROUNDS}`);
+for (const name of names) {
+  const cwd = mkdtempSync(join(tmpdir(), 'evpack-bench-'));
+  try {
+    await PARTS[name](cwd);
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}

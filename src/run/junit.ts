@@ -1,0 +1,75 @@
+/** A run as JUnit XML, for a CI system. It is made from the sealed, redacted record. */
+import { accessSync, constants, mkdirSync, statSync } from 'node:fs';
+import { dirname, resolve, sep } from 'node:path';
+import { requireText } from '../arguments.js';
+import { EvpackError } from '../errors.js';
+import type { Result, Run } from '../formats/index.js';
+import { isDeferred } from '../judge/leading.js';
+import { escapeOf, visible } from '../words.js';
+
+type Child = 'failure' | 'error' | 'skipped';
+
+const escaped = (text: string): string =>
+  visible(text)
+    .replace(/[\ufffe\uffff]/g, escapeOf)
+    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+function tag(name: string, attributes: Record<string, string | number>, content?: string): string {
+  const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${escaped(String(value))}"`);
+  return `<${name}${written.join('')}${content ? `>${content}</${name}>` : '/>'}`;
+}
+
+/** What could not be settled must not look green. What was left out on purpose is skipped. */
+function childOf(result: Result): Child | undefined {
+  const { status, reasonCode } = result;
+  if (status === 'PASS') return undefined;
+  if (status === 'FAIL') return 'failure';
+  return status === 'NOT_APPLICABLE' || reasonCode === 'blocked-in-scope' || isDeferred(result) ? 'skipped' : 'error';
+}
+
+const millisecondsOf = ({ startedAt, endedAt }: Pick<Run, 'startedAt' | 'endedAt'>): number =>
+  Date.parse(endedAt) - Date.parse(startedAt);
+
+export function junitOf(record: Run): string {
+  const { engagement, results, run, startedAt } = record;
+  const titles = new Map(record.cases.map(({ id, title }) => [id, title]));
+  const count = (child: Child): number => results.filter((result) => childOf(result) === child).length;
+  const cases = results.map((result) => {
+    const { status, reasonCode, reason, evidence, attempts, path } = result;
+    const child = childOf(result);
+    const time = attempts.reduce((sum, attempt) => sum + millisecondsOf(attempt), 0) / 1000;
+    const outcome = child
+      ? tag(child, { message: `${status}: ${reason}`, ...(child === 'skipped' ? {} : { type: reasonCode }) })
+      : '';
+    const output = evidence.length ? tag('system-out', {}, `Evidence: ${evidence.join(', ')}`) : '';
+    return `    ${tag('testcase', { classname: `${engagement}.${path}`, name: `${result.case} ${titles.get(result.case)}`, time }, outcome + output)}\n`;
+  });
+  const totals = {
+    tests: results.length,
+    failures: count('failure'),
+    errors: count('error'),
+    time: millisecondsOf(record) / 1000,
+  };
+  const suite = tag(
+    'testsuite',
+    { name: `${engagement}, run ${run}`, ...totals, skipped: count('skipped'), timestamp: startedAt.slice(0, 19) },
+    `\n${cases.join('')}  `,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${tag('testsuites', totals, `\n  ${suite}\n`)}\n`;
+}
+
+/** Checked before anything is sent. Gives the full path. */
+export function junitTarget(dir: string, file: string): string {
+  const path = resolve(requireText('The JUnit file', file));
+  const isRecord = ['runs', 'deliveries', 'halts', 'purges'].some((folder) =>
+    path.startsWith(resolve(dir, folder) + sep),
+  );
+  if (isRecord || /\.(ya?ml|json)$/i.test(path) || statSync(path, { throwIfNoEntry: false })?.isDirectory())
+    throw new EvpackError(
+      'invalid-input',
+      `The JUnit report cannot be written to ${file}. Name an .xml file outside the records.`,
+    );
+  mkdirSync(dirname(path), { recursive: true });
+  accessSync(dirname(path), constants.W_OK);
+  return path;
+}
