@@ -1,66 +1,118 @@
-/** Breaks text into lines. Nothing is clipped: a word that is too long is broken where it must be. */
+/** Sets text as lines of runs. */
 import { type Span, spansOf, type Text } from '../model.js';
-import { drawable, type Face, type FaceName, type Faces } from './fonts.js';
-import type { Colour } from './style.js';
+import { inVisualOrder } from './direction.js';
+import type { Face } from './face.js';
+import type { FaceName, Faces } from './fonts.js';
+import { type Item, isHash, LineFiller, SMALLEST_HASH } from './line-filler.js';
+import { emsOf, piecesOf, shapeIn } from './pieces.js';
+import { band, type Run, type Strip } from './strips.js';
+import type { Tag } from './structure.js';
+import type { Colour, Column } from './style.js';
 
 export interface Typeface {
   size: number;
   face?: FaceName;
   colour?: Colour;
-}
-
-export interface Run extends Pick<Span, 'to' | 'url'> {
-  text: string;
-  x: number;
-  width: number;
-  face: Face;
-  size: number;
-  colour: Colour;
+  /** The height of a line, in ems. */
+  leading?: number;
+  align?: 'right';
 }
 
 const FACES: Record<NonNullable<Span['style']>, FaceName> = { bold: 'bold', italic: 'italic', code: 'mono' };
 
-export function breakLines(text: Text, typeface: Typeface, width: number, faces: Faces): Run[][] {
-  let line: Run[] = [];
-  const lines = [line];
-  let x = 0;
-  const newLine = (): void => {
-    line = [];
-    lines.push(line);
-    x = 0;
-  };
-  for (const span of spansOf(text)) {
-    const size = span.style === 'code' ? typeface.size * 0.9 : typeface.size;
-    const wanted = faces[span.style ? FACES[span.style] : (typeface.face ?? 'regular')];
-    const colour = span.tone ?? (span.to || span.url ? 'accent' : (typeface.colour ?? 'ink'));
-    let last: Run | undefined;
-    const put = (piece: string, face: Face, advance: number): void => {
-      if (last?.face !== face || line.at(-1) !== last) {
-        last = { text: '', x, width: 0, face, size, colour, to: span.to, url: span.url };
-        line.push(last);
+const sizeOf = ({ style }: Span, { size }: Typeface): number => (style === 'code' ? size * 0.9 : size);
+
+export class LineSetter {
+  readonly #faces: Faces;
+
+  constructor(faces: Faces) {
+    this.#faces = faces;
+  }
+
+  /** Text without a tag is an artifact, which a screen reader skips. */
+  set(text: Text, typeface: Typeface, column: Column, tag?: Tag): Strip[] {
+    const height = typeface.size * (typeface.leading ?? 1.45);
+    const lines = this.#fill(text, typeface, column.width);
+    const runsFromRight = lines.length > 1 && typeface.face !== 'mono' && isRightToLeftPassage(lines);
+    return lines.map((line) => {
+      const spare = typeface.align || runsFromRight ? line.reduce((rest, { width }) => rest - width, column.width) : 0;
+      const strip = band(height);
+      strip.runs = runsOf(inVisualOrder(line), column.x + spare, typeface, tag);
+      strip.baseline = height / 2 + typeface.size * 0.36;
+      strip.keepWithNext = false;
+      return strip;
+    });
+  }
+
+  /** The narrowest column in which none of its words is broken, and the same for its hashes alone. */
+  leastWidths(text: Text, typeface: Typeface): { word: number; hash: number } {
+    const least = { word: 0, hash: 0 };
+    for (const span of spansOf(text)) {
+      const [face, size] = [this.#faceOf(span, typeface), sizeOf(span, typeface)];
+      for (const word of span.text.split(/[\n ]/)) {
+        // No glyph of a word is much wider than an em, so most words need not be measured.
+        if (word.length * size < least.word) continue;
+        const ems = piecesOf(word, face, this.#faces).reduce((sum, piece) => sum + emsOf(piece), 0);
+        if (isHash(word)) least.hash = Math.max(least.hash, ems * SMALLEST_HASH);
+        else least.word = Math.max(least.word, ems * size);
       }
-      last.text += piece;
-      last.width += advance;
-      x += advance;
-    };
-    for (const word of span.text.match(/\n| |[^\n ]+/g) ?? []) {
-      if (word === '\n') {
-        newLine();
-        continue;
-      }
-      const pieces = drawable(word, wanted, faces);
-      const wordWidth = pieces.reduce((sum, piece) => sum + piece.face.width(piece.text, size), 0);
-      // A space in prose gives way at the end of a line; in code it is content.
-      if (word === ' ' && x + wordWidth > width && wanted.name !== 'mono') continue;
-      if (x > 0 && x + wordWidth > width && wordWidth <= width) newLine();
-      for (const { text: piece, face } of pieces) {
-        for (const part of x + wordWidth <= width ? [piece] : piece) {
-          const advance = face.width(part, size);
-          if (x > 0 && x + advance > width + 0.01) newLine();
-          put(part, face, advance);
+    }
+    return least;
+  }
+
+  #fill(text: Text, typeface: Typeface, width: number): Item[][] {
+    const filler = new LineFiller(width);
+    for (const given of spansOf(text)) {
+      // A copy, since the painter tells one link from the next by identity.
+      const span = given.to || given.url ? { ...given } : given;
+      const [wanted, size] = [this.#faceOf(span, typeface), sizeOf(span, typeface)];
+      for (const [index, line] of span.text.split('\n').entries()) {
+        if (index > 0) filler.endLine();
+        for (const piece of piecesOf(line, wanted, this.#faces)) {
+          const { text, face, level, needsShaping } = piece;
+          filler.add(
+            { text, face, level, needsShaping, span, size, width: emsOf(piece) * size },
+            wanted.key === 'mono',
+          );
         }
       }
     }
+    return filler.finish();
   }
-  return lines;
+
+  #faceOf({ style }: Span, { face = 'regular' }: Typeface): Face {
+    return this.#faces[style ? FACES[style] : face];
+  }
+}
+
+function isRightToLeftPassage(lines: Item[][]): boolean {
+  return lines.every((line) => line.every(({ level }) => level > 0));
+}
+
+function runsOf(line: Item[], left: number, typeface: Typeface, tag: Tag | undefined): Run[] {
+  const runs: Run[] = [];
+  let x = left;
+  let before: Item | undefined;
+  for (const item of line) {
+    const { text, face, size, width, span } = item;
+    const last = runs.at(-1);
+    if (
+      last &&
+      before?.span === span &&
+      last.face === face &&
+      last.size === size &&
+      !last.shape &&
+      !item.needsShaping
+    ) {
+      last.text += text;
+      last.width += width;
+    } else {
+      const link = span.to || span.url ? span : undefined;
+      const colour = span.tone ?? (link ? 'accent' : (typeface.colour ?? 'ink'));
+      runs.push({ text, shape: shapeIn(item, text), x, width, face, size, colour, tag, link });
+    }
+    before = item;
+    x += width;
+  }
+  return runs;
 }

@@ -1,85 +1,76 @@
-import { type PDFDocument, PDFHexString, PDFName, type PDFPage, type PDFRef, PDFString } from '@cantoo/pdf-lib';
-import type { Run } from './lines.js';
+/** Links and bookmarks. */
+import type { PdfFile } from './file.js';
 import type { Placed } from './pages.js';
-import { PAGE } from './style.js';
+import type { Anchor, Link } from './strips.js';
+import type { Paper } from './style.js';
+import { label, ref, textString } from './syntax.js';
 
 interface Target {
-  page: number;
-  top: number;
+  pageNumber: number;
+  destination: string;
 }
 
-interface Bookmark extends Target {
+interface Bookmark {
   title: string;
-  ref: PDFRef;
+  target: Target;
+  object: number;
   children: Bookmark[];
 }
 
-/** Links and bookmarks. */
+// PDF/A allows no longer string.
+const LONGEST_ADDRESS = 32767;
+
 export class Navigation {
-  readonly #pdf: PDFDocument;
-  readonly #anchors = new Map<string, Target>();
+  readonly #file: PdfFile;
+  readonly #targets = new Map<Anchor, Target>();
   readonly #bookmarks: Bookmark[] = [];
 
-  constructor(pdf: PDFDocument, pages: Placed[][]) {
-    this.#pdf = pdf;
-    for (const [page, placed] of pages.entries()) {
+  constructor(file: PdfFile, paper: Paper, pages: { object: number; placed: Placed[] }[]) {
+    this.#file = file;
+    let section: Bookmark | undefined;
+    for (const [index, { object, placed }] of pages.entries()) {
       for (const { strip, top } of placed) {
-        if (strip.anchor && !this.#anchors.has(strip.anchor)) this.#anchors.set(strip.anchor, { page, top });
-        if (!strip.bookmark) continue;
-        const siblings = strip.bookmark.level === 1 ? this.#bookmarks : this.#bookmarks.at(-1)?.children;
-        siblings?.push({ title: strip.bookmark.title, page, top, ref: pdf.context.nextRef(), children: [] });
+        const { anchor, heading } = strip;
+        if (!anchor && !heading) continue;
+        const destination = `/Dest[${ref(object)}/XYZ null ${Math.round(paper.height - top + 12)} null]`;
+        const target = { pageNumber: index + 1, destination };
+        for (const each of [anchor, heading]) if (each && !this.#targets.has(each)) this.#targets.set(each, target);
+        if (!heading || heading.level === 3) continue;
+        const bookmark = { title: heading.text, target, object: file.reserve(), children: [] };
+        (heading.level === 2 && section ? section.children : this.#bookmarks).push(bookmark);
+        if (heading.level === 1) section = bookmark;
       }
     }
   }
 
-  pageNumberOf(anchor: string): number {
-    return (this.#anchors.get(anchor)?.page ?? 0) + 1;
+  pageNumberOf(anchor: Anchor): number {
+    return this.#targets.get(anchor)?.pageNumber ?? 1;
   }
 
-  link(page: PDFPage, { to, url, x, width }: Run, { strip, top }: Placed): void {
-    const target = to === undefined ? undefined : this.#anchors.get(to);
-    if (!target && !url) return;
-    // Only ASCII without brackets or backslashes can stand in a literal string as it is.
+  /** The entry of an annotation that says where it leads; none if it leads nowhere. */
+  actionOf({ to, url }: Link): string | undefined {
+    const target = to === undefined ? undefined : this.#targets.get(to);
+    if (target) return target.destination;
+    // An address is ASCII, and some readers stop at a bracket.
     const address = url?.replace(/[^!-'*-[\]-~]+/gu, (text) => Buffer.from(text).toString('hex').replace(/../g, '%$&'));
-    const annotation = this.#pdf.context.obj({
-      Type: 'Annot',
-      Subtype: 'Link',
-      Rect: [x, PAGE.height - top - strip.height, x + width, PAGE.height - top].map((n) => Math.round(n * 100) / 100),
-      Border: [0, 0, 0],
-      F: 4,
-      ...(target ? { Dest: this.#destination(target) } : { A: { S: 'URI', URI: PDFString.of(address ?? '') } }),
-    });
-    page.node.addAnnot(this.#pdf.context.register(annotation));
+    return address && address.length < LONGEST_ADDRESS ? `/A<</S/URI/URI${textString(address)}>>` : undefined;
   }
 
-  writeBookmarks(): void {
-    const { context, catalog } = this.#pdf;
-    const root = context.nextRef();
-    const write = (siblings: Bookmark[], Parent: PDFRef): { First?: PDFRef; Last?: PDFRef } => {
-      for (const [index, bookmark] of siblings.entries()) {
-        const { title, ref, children } = bookmark;
-        const neighbours = { Parent, Prev: siblings[index - 1]?.ref, Next: siblings[index + 1]?.ref };
-        const closed = children.length ? { ...write(children, ref), Count: -children.length } : {};
-        context.assign(
-          ref,
-          context.obj({
-            Title: PDFHexString.fromText(title),
-            Dest: this.#destination(bookmark),
-            ...neighbours,
-            ...closed,
-          }),
-        );
-      }
-      return { First: siblings[0]?.ref, Last: siblings.at(-1)?.ref };
-    };
-    context.assign(
-      root,
-      context.obj({ Type: 'Outlines', ...write(this.#bookmarks, root), Count: this.#bookmarks.length }),
-    );
-    catalog.set(PDFName.of('Outlines'), root);
+  /** Returns its entries for the catalog. */
+  writeBookmarks(): string {
+    if (this.#bookmarks.length === 0) return '';
+    const root = this.#file.reserve();
+    this.#file.add(`<</Type/Outlines${this.#write(this.#bookmarks, root)}/Count ${this.#bookmarks.length}>>`, root);
+    return `/Outlines ${ref(root)}/PageMode/UseOutlines`;
   }
 
-  #destination({ page, top }: Target): (PDFRef | string | number | null)[] {
-    return [this.#pdf.getPage(page).ref, 'XYZ', null, Math.round(PAGE.height - top + 12), null];
+  #write(siblings: Bookmark[], parent: number): string {
+    const pointer = (key: string, bookmark?: Bookmark): string => (bookmark ? `/${key} ${ref(bookmark.object)}` : '');
+    for (const [index, { title, target, object, children }] of siblings.entries()) {
+      const neighbours = `/Parent ${ref(parent)}${pointer('Prev', siblings[index - 1])}${pointer('Next', siblings[index + 1])}`;
+      const closed = children.length ? `${this.#write(children, object)}/Count ${-children.length}` : '';
+      this.#file.add(`<</Title${label(title)}${target.destination}${neighbours}${closed}>>`, object);
+    }
+    return pointer('First', siblings[0]) + pointer('Last', siblings.at(-1));
   }
 }

@@ -1,5 +1,5 @@
-import type { Strip } from './strips.js';
-import { MOST_KEPT, PAGE } from './style.js';
+import { heightOf, type Strip } from './strips.js';
+import type { Paper } from './style.js';
 
 export interface Placed {
   strip: Strip;
@@ -7,9 +7,8 @@ export interface Placed {
   top: number;
 }
 
-// Room for the headings that lead into a block that is kept whole.
-const HEADINGS_ABOVE = 130;
-const BOTTOM = PAGE.height - PAGE.bottom;
+// What cannot be kept together still does not start on the last lines of a page.
+const LEAST_START = 120;
 
 /** For each strip, the height from its top to the next place where a page may end. */
 function keptHeights(strips: Strip[]): number[] {
@@ -20,29 +19,29 @@ function keptHeights(strips: Strip[]): number[] {
   return heights;
 }
 
-export function paginate(strips: Strip[]): Placed[][] {
+export function paginate(strips: Strip[], paper: Paper): Placed[][] {
   const kept = keptHeights(strips);
+  const room = paper.bottom - paper.top;
   let page: Placed[] = [];
   const pages = [page];
-  let top = PAGE.top;
+  let top = paper.top;
   const place = (strip: Strip): void => {
     page.push({ strip, top });
     top += strip.height;
   };
   for (const [index, strip] of strips.entries()) {
-    const needed = strips[index - 1]?.keepWithNext
-      ? strip.height
-      : Math.min(kept[index] ?? 0, MOST_KEPT + HEADINGS_ABOVE);
-    if (page.length > 0 && (strip.newPage || top + needed > BOTTOM)) {
+    const [before, whole = 0] = [strips[index - 1], kept[index]];
+    const needed = before?.keepWithNext ? strip.height : Math.max(strip.height, whole > room ? LEAST_START : whole);
+    if (page.length > 0 && (strip.newPage || top + needed > paper.bottom)) {
       page = [];
       pages.push(page);
-      top = PAGE.top;
-      for (const repeated of strip.repeat ?? []) place(repeated);
+      top = paper.top;
+      // A header that fills much of a page would leave its rows no room.
+      if (strip.repeat && heightOf(strip.repeat) < room / 3) strip.repeat.forEach(place);
     }
     if (!strip.isGap) place(strip);
     // Gaps that meet overlap, as margins do.
-    else if (page.length > 0)
-      top += Math.max(0, strip.height - (strips[index - 1]?.isGap ? (strips[index - 1]?.height ?? 0) : 0));
+    else if (page.length > 0) top += Math.max(0, strip.height - (before?.isGap ? before.height : 0));
   }
   return pages.filter(({ length }) => length > 0);
 }

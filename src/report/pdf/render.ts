@@ -1,115 +1,55 @@
-/** Draws a document. The same document gives the same bytes. */
-import { PDFDocument, PDFName } from '@cantoo/pdf-lib';
-import { TOOL } from '../../assets.js';
-import { visible } from '../../words.js';
-import type { Document, Text } from '../model.js';
-import { embedFaces, type Faces } from './fonts.js';
-import type { Run } from './lines.js';
+/** Draws a document as PDF/A-2u and PDF/UA-1. The same document gives the same bytes. */
+import type { Document } from '../model.js';
+import { FAINT } from './canvas.js';
+import { setCover } from './cover.js';
+import { PdfFile } from './file.js';
+import { type Faces, facesOf } from './fonts.js';
+import { Images } from './images.js';
+import { LineSetter } from './lines.js';
+import { marginsOf } from './margins.js';
+import { writeMetadata } from './metadata.js';
 import { Navigation } from './navigation.js';
-import { type Placed, paginate } from './pages.js';
-import { band, gap, type Strip, Typesetter } from './strips.js';
-import { COLOURS, PAGE, TEXT_WIDTH } from './style.js';
+import { type Book, PageWriter } from './page-writer.js';
+import { paginate } from './pages.js';
+import { Structure } from './structure.js';
+import { paletteOf, paperOf } from './style.js';
+import { decimals, ref, refs } from './syntax.js';
+import { Typesetter } from './typesetter.js';
 
-const COLUMN = { x: PAGE.side, width: TEXT_WIDTH };
-
-const number = (value: number): string => String(Math.round(value * 100) / 100);
-
-function operatorsOf({ strip, top }: Placed): string[] {
-  // Boxes overlap a little, or viewers show hairlines between them.
-  const height = strip.height + (strip.height > 1 ? 0.4 : 0);
-  const boxes = strip.boxes.map(
-    ({ x, width, colour }) =>
-      `${COLOURS[colour]} rg ${[x, PAGE.height - top - height, width, height].map(number).join(' ')} re f`,
-  );
-  const baseline = number(PAGE.height - top - strip.baseline);
-  const runs = strip.runs.map(
-    ({ face, size, colour, x, text }) =>
-      `BT /${face.name} ${number(size)} Tf ${COLOURS[colour]} rg ${number(x)} ${baseline} Td <${face.encode(text)}> Tj ET`,
-  );
-  return [...boxes, ...runs];
-}
-
-function flushRight(strip: Strip): Run[] {
-  const last = strip.runs.at(-1);
-  return strip.runs.map((run) => ({ ...run, x: run.x + PAGE.width - PAGE.side - (last ? last.x + last.width : 0) }));
-}
-
-function coverOf({ title, subtitle, stamp, cover }: Document, typesetter: Typesetter): Strip[] {
-  return [
-    band(96),
-    ...typesetter.lines(
-      ['MCP SERVER TEST REPORT', stamp && `  ·  ${stamp}`],
-      { size: 9.5, face: 'bold', colour: 'accent' },
-      COLUMN,
-    ),
-    gap(14),
-    ...typesetter.lines(title, { size: 27, face: 'bold' }, COLUMN, 1.22),
-    gap(10),
-    ...typesetter.lines(subtitle, { size: 13, colour: 'muted' }, COLUMN),
-    gap(22),
-    band(3, [{ x: COLUMN.x, width: 54, colour: 'accent' }]),
-    gap(64),
-    ...typesetter.blocks(cover, COLUMN),
-  ];
-}
-
-function marginsOf(document: Document, typesetter: Typesetter, page: number, pages: number): Placed[] {
-  const line = (text: Text, width: number): Strip => {
-    const [first = band(0), more] = typesetter.lines(text, { size: 7.5, colour: 'muted' }, { ...COLUMN, width });
-    const last = first.runs.at(-1);
-    if (more && last) last.text = `${last.text.trimEnd()}…`;
-    return first;
-  };
-  const pair = (left: Text, right: Text, top: number): Placed => {
-    const strip = line(left, TEXT_WIDTH - 130);
-    return { strip: { ...strip, runs: [...strip.runs, ...flushRight(line(right, 120))] }, top };
-  };
-  return [
-    pair(document.title, { text: document.stamp, style: 'bold' }, 36),
-    { strip: band(0.5, [{ ...COLUMN, colour: 'rule' }]), top: 51 },
-    pair(document.reference, `Page ${page} of ${pages}`, PAGE.height - 46),
-  ];
-}
-
-function watermark({ bold }: Faces): string {
-  return `BT /bold 130 Tf 0.92 g 0.766 0.643 -0.643 0.766 165 250 Tm <${bold.encode('DRAFT')}> Tj ET`;
+function resourcesOf(file: PdfFile, faces: Faces, images: Images): string {
+  const fonts = faces.all.filter(({ isUsed }) => isUsed).map((face) => `/${face.key} ${ref(face.write(file))}`);
+  return `<</Font<<${fonts.join('')}>>/XObject<<${images.resources}>>${FAINT}>>`;
 }
 
 export async function renderPdf(document: Document): Promise<Uint8Array> {
-  const pdf = await PDFDocument.create({ updateMetadata: false });
-  const faces = await embedFaces(pdf);
-  const typesetter = new Typesetter(faces, document.body);
-  const pages = [...paginate(coverOf(document, typesetter)), ...paginate(typesetter.blocks(document.body, COLUMN))];
-  const sheets = pages.map((placed) => ({ placed, page: pdf.addPage([PAGE.width, PAGE.height]) }));
-  const navigation = new Navigation(pdf, pages);
-  const fonts = pdf.context.register(
-    pdf.context.obj(Object.fromEntries(Object.values(faces).map(({ name, font }) => [name, font.ref]))),
-  );
-  // A font's subset must not be empty.
-  for (const face of Object.values(faces)) face.encode(' ');
+  const file = new PdfFile();
+  const [paper, faces] = [paperOf(document.look), facesOf(document.look)];
+  const [structure, images, setter] = [new Structure(file), new Images(file), new LineSetter(faces)];
+  const typesetter = new Typesetter(setter, images, paper, document.body);
+  const cover = setCover(document, { paper, setter, typesetter, images }, structure.root);
+  const body = typesetter.blocks(document.body, paper.column, structure.root);
+  const pages = [cover, body]
+    .flatMap((strips) => paginate(strips, paper))
+    .map((placed) => ({ placed, object: file.reserve() }));
 
-  for (const [index, { placed, page }] of sheets.entries()) {
-    for (const each of placed) {
-      for (const run of each.strip.runs) navigation.link(page, run, each);
-      const { pageOf, runs } = each.strip;
-      const pageNumber =
-        pageOf === undefined ? [] : typesetter.lines(String(navigation.pageNumberOf(pageOf)), { size: 9.6 }, COLUMN);
-      runs.push(...pageNumber.flatMap(flushRight));
-    }
-    const margins = index ? marginsOf(document, typesetter, index + 1, pages.length) : [];
-    const operators = [
-      ...(document.isDraft ? [watermark(faces)] : []),
-      ...[...margins, ...placed].flatMap(operatorsOf),
-    ];
-    page.node.set(PDFName.of('Resources'), pdf.context.obj({ Font: fonts }));
-    page.node.set(PDFName.of('Contents'), pdf.context.register(pdf.context.flateStream(operators.join('\n'))));
-  }
-  navigation.writeBookmarks();
-  pdf.setTitle(visible(document.title), { showInWindowTitleBar: true });
-  pdf.setAuthor(visible(document.author));
-  pdf.setProducer(TOOL);
-  pdf.setLanguage('en');
-  pdf.setCreationDate(new Date(document.date));
-  pdf.setModificationDate(new Date(document.date));
-  return pdf.save({ objectsPerTick: Infinity });
+  const [tree, resources] = [file.reserve(), file.reserve()];
+  const navigation = new Navigation(file, paper, pages);
+  const book: Book = {
+    file,
+    paper,
+    palette: paletteOf(document.look),
+    structure,
+    navigation,
+    entries: `/Parent ${ref(tree)}/MediaBox[0 0 ${decimals(paper.width, paper.height)}]/Resources ${ref(resources)}`,
+    watermark: document.isDraft ? { word: 'DRAFT', face: faces.bold } : undefined,
+  };
+  const marginsFor = marginsOf(document, pages.length, paper, setter);
+  for (const [index, { placed, object }] of pages.entries())
+    new PageWriter(book, object).write(placed, marginsFor(index + 1));
+
+  file.add(resourcesOf(file, faces, images), resources);
+  file.add(`<</Type/Pages/Count ${pages.length}/Kids${refs(pages.map(({ object }) => object))}>>`, tree);
+  const { entries, info } = writeMetadata(file, document);
+  const catalog = `<</Type/Catalog/Pages ${ref(tree)}${entries}${structure.write()}${navigation.writeBookmarks()}>>`;
+  return file.finish(file.add(catalog), info);
 }

@@ -1,24 +1,56 @@
-import type { Tone } from '../model.js';
+import type { Look, Tone } from '../model.js';
 
-/** A4, in points. */
-export const PAGE = { width: 595.28, height: 841.89, side: 58, top: 74, bottom: 66 };
-export const TEXT_WIDTH = PAGE.width - 2 * PAGE.side;
+/** In points, from the top left corner. */
+export interface Paper {
+  width: number;
+  height: number;
+  /** Where the text may stand. */
+  column: Column;
+  top: number;
+  bottom: number;
+}
+
+export interface Column {
+  x: number;
+  width: number;
+}
+
+export type Colour = Tone | 'ink' | 'rule' | 'shade' | 'tint' | 'white';
+/** Red, green and blue, as PDF writes them. */
+export type Palette = Record<Colour, string>;
+
+const SIZES = { A4: [595.28, 841.89], Letter: [612, 792] } as const;
+const SIDE = 58;
+
+export const BODY = 9.6;
+export const SMALL = 8.3;
 /** Keeping more than this together would leave too much of a page empty. */
 export const MOST_KEPT = 330;
 
-/** Red, green and blue, as PDF writes them. */
-export const COLOURS: Record<Tone | 'ink' | 'rule' | 'shade' | 'tint', string> = {
-  ink: '0.10 0.12 0.15',
-  muted: '0.37 0.41 0.46',
-  accent: '0.09 0.27 0.47',
-  rule: '0.82 0.84 0.87',
-  shade: '0.955 0.962 0.97',
-  tint: '0.93 0.95 0.98',
-  PASS: '0.09 0.44 0.26',
-  FAIL: '0.70 0.12 0.12',
-  BLOCKED: '0.58 0.36 0.02',
-  UNKNOWN: '0.38 0.25 0.60',
-  NOT_APPLICABLE: '0.37 0.41 0.46',
-};
+export function paperOf({ paper }: Look): Paper {
+  const [width, height] = SIZES[paper];
+  return { width, height, column: { x: SIDE, width: width - 2 * SIDE }, top: 74, bottom: height - 66 };
+}
 
-export type Colour = keyof typeof COLOURS;
+export function inset({ x, width }: Column, left: number, right = left): Column {
+  return { x: x + left, width: width - left - right };
+}
+
+export function paletteOf({ accent }: Look): Palette {
+  const channels = [1, 3, 5].map((at) => Number.parseInt(accent.slice(at, at + 2), 16) / 255);
+  const thinned = (share: number): string => channels.map((value) => (1 - (1 - value) * share).toFixed(3)).join(' ');
+  return {
+    ink: '0.10 0.12 0.15',
+    muted: '0.37 0.41 0.46',
+    accent: thinned(1),
+    tint: thinned(0.085),
+    rule: '0.82 0.84 0.87',
+    shade: '0.962 0.967 0.974',
+    white: '1 1 1',
+    PASS: '0.09 0.44 0.26',
+    FAIL: '0.70 0.12 0.12',
+    BLOCKED: '0.58 0.36 0.02',
+    UNKNOWN: '0.38 0.25 0.60',
+    NOT_APPLICABLE: '0.37 0.41 0.46',
+  };
+}

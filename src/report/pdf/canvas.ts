@@ -1,0 +1,99 @@
+/** The drawing operators of one page. Callers measure from the top, PDF from the bottom. */
+import type { Face } from './face.js';
+import type { Image } from './images.js';
+import type { Box, Run } from './strips.js';
+import type { Colour, Column, Palette, Paper } from './style.js';
+import { decimal, decimals } from './syntax.js';
+
+export interface Area extends Column {
+  top: number;
+  height: number;
+}
+
+/** The graphics state of the watermark, for a page's resources. */
+export const FAINT = '/ExtGState<</faint<</ca 0.07>>>>';
+const DOT_STEP = 3.5;
+const HATCH_STEP = 3.5;
+
+export class Canvas {
+  readonly #paper: Paper;
+  readonly #palette: Palette;
+  readonly #operators: string[] = [];
+  #colour: Colour | undefined;
+  #face: Face | undefined;
+  #size = 0;
+
+  constructor(paper: Paper, palette: Palette) {
+    this.#paper = paper;
+    this.#palette = palette;
+  }
+
+  get content(): string {
+    return this.#operators.join('\n');
+  }
+
+  /** `opening` says what the drawing is: content with a tag, or an artifact. */
+  marked(opening: string, draw: () => void): void {
+    this.#operators.push(opening);
+    draw();
+    this.#operators.push('EMC');
+  }
+
+  text({ text, shape, x, face, size, colour }: Run, baseline: number): void {
+    this.#fillWith(colour);
+    // Rounded down, so that text which was made to fit still does.
+    const font = face === this.#face && size === this.#size ? '' : `/${face.key} ${decimal(size - 0.0049)} Tf `;
+    [this.#face, this.#size] = [face, size];
+    const origin = `${decimal(x)} ${decimal(this.#paper.height - baseline)}`;
+    this.#operators.push(`BT ${font}${origin} Td${shape ? face.showShape(shape) : face.show(text)} ET`);
+    if (shape?.outlines.length) this.#operators.push(`q 1 0 0 1 ${origin} cm ${face.draw(shape.outlines, size)} Q`);
+  }
+
+  box({ x, width, colour, pattern }: Box, top: number, height: number): void {
+    const bottom = this.#paper.height - top - height;
+    const rectangle = `${decimal(x)} ${decimal(bottom)} ${decimal(width)} ${decimal(height)} re`;
+    if (!pattern) {
+      this.#fillWith(colour);
+      this.#operators.push(`${rectangle} f`);
+      return;
+    }
+    const strokes = {
+      frame: () => `0.5 w ${rectangle} S`,
+      hatched: () => `0.9 w ${rectangle} W n ${hatching(x, bottom, width, height)} ${rectangle} S`,
+      // From the right, so that the dots of all lines stand under each other.
+      dots: () =>
+        `0.8 w 1 J [0 ${DOT_STEP}] 0 d ${line(x + width, bottom + height * 0.28, x, bottom + height * 0.28)} S`,
+    };
+    this.#operators.push(`q ${this.#palette[colour]} RG ${strokes[pattern]()} Q`);
+  }
+
+  image({ key, turn }: Image, { x, width, top, height }: Area): void {
+    const place = decimals(width, 0, 0, height, x, this.#paper.height - top - height);
+    this.#operators.push(`q ${place} cm ${turn} cm /${key} Do Q`);
+  }
+
+  /** Drawn, not written, so that it never gets into copied text. */
+  watermark(word: string, face: Face): void {
+    const size = 130;
+    const centre = decimals(this.#paper.width / 2, this.#paper.height / 2);
+    const start = decimals((-face.width(word) * size) / 2, -size * 0.36);
+    const letters = face.draw(face.outlinesOf(word), size);
+    this.#operators.push(`q /faint gs 0 0 0 rg .766 .643 -.643 .766 ${centre} cm 1 0 0 1 ${start} cm ${letters} Q`);
+  }
+
+  rectangleOf({ x, width, top, height }: Area): string {
+    return `[${decimals(x, this.#paper.height - top - height, x + width, this.#paper.height - top)}]`;
+  }
+
+  #fillWith(colour: Colour): void {
+    if (colour !== this.#colour) this.#operators.push(`${this.#palette[colour]} rg`);
+    this.#colour = colour;
+  }
+}
+
+const line = (x1: number, y1: number, x2: number, y2: number): string => `${decimals(x1, y1)} m ${decimals(x2, y2)} l`;
+
+function hatching(x: number, bottom: number, width: number, height: number): string {
+  const starts = Array.from({ length: (width + height) / HATCH_STEP + 1 }, (_, index) => x + index * HATCH_STEP);
+  return starts.map((start) => line(start - height, bottom, start, bottom + height)).join(' ');
+}

@@ -1,0 +1,75 @@
+/** Copies from a JPEG file only the segments that draw it: no EXIF, comment, thumbnail or trailing data. */
+import { type Raster, requireSaneSize, requireSound, Undrawable } from './raster.js';
+
+const [START, END, SCAN, EXIF, ADOBE] = [0xd8, 0xd9, 0xda, 0xe1, 0xee];
+const [HUFFMAN, QUANTIZATION, RESTART_INTERVAL] = [0xc4, 0xdb, 0xdd];
+/** Baseline, extended and progressive. */
+const FRAMES = [0xc0, 0xc1, 0xc2];
+const DRAWING = [...FRAMES, HUFFMAN, QUANTIZATION, RESTART_INTERVAL, SCAN];
+const ORIENTATION_TAG = 0x112;
+
+interface Segment {
+  marker: number;
+  /** From its marker on, with the coded data after a scan's header. */
+  bytes: Buffer;
+}
+
+function endOfScan(file: Buffer, start: number): number {
+  for (let at = file.indexOf(0xff, start); at >= 0; at = file.indexOf(0xff, at + 1)) {
+    const next = file.readUInt8(at + 1);
+    // A stuffed zero, padding or a restart marker is still part of the scan.
+    if (next !== 0 && next !== 0xff && (next & 0xf8) !== 0xd0) return at;
+  }
+  return file.length;
+}
+
+function segmentsOf(file: Buffer): Segment[] {
+  const segments: Segment[] = [];
+  for (let at = 2; ; ) {
+    requireSound(file[at] === 0xff);
+    while (file[at + 1] === 0xff) at++;
+    const marker = file.readUInt8(at + 1);
+    if (marker === END) return segments;
+    const afterHeader = at + 2 + file.readUInt16BE(at + 2);
+    const end = marker === SCAN ? endOfScan(file, afterHeader) : afterHeader;
+    segments.push({ marker, bytes: file.subarray(at, end) });
+    at = end;
+  }
+}
+
+function orientationIn(exif: Buffer): number {
+  const tiff = exif.subarray(10);
+  const read = (at: number, size: number): number => {
+    if (at + size > tiff.length) return 0;
+    return tiff[0] === 0x49 ? tiff.readUIntLE(at, size) : tiff.readUIntBE(at, size);
+  };
+  const directory = read(4, 4);
+  const entries = Array.from({ length: read(directory, 2) }, (_, index) => directory + 2 + index * 12);
+  const entry = entries.find((at) => read(at, 2) === ORIENTATION_TAG);
+  const orientation = entry === undefined ? 1 : read(entry + 8, 2);
+  return orientation >= 1 && orientation <= 8 ? orientation : 1;
+}
+
+export function readJpeg(file: Buffer): Raster {
+  const segments = segmentsOf(file);
+  const find = (marker: number, name = ''): Buffer | undefined =>
+    segments.find((each) => each.marker === marker && each.bytes.toString('latin1', 4, 4 + name.length) === name)
+      ?.bytes;
+  requireSound(find(SCAN));
+  const frame = segments.find(({ marker }) => FRAMES.includes(marker))?.bytes;
+  if (frame?.[4] !== 8) throw new Undrawable('it is a kind of JPEG that PDF readers cannot draw');
+  const [height, width, channels] = [frame.readUInt16BE(5), frame.readUInt16BE(7), frame.readUInt8(9)];
+  if (channels === 4) throw new Undrawable('its colours are CMYK, not RGB');
+  requireSound((channels === 1 || channels === 3) && frame.length === 10 + channels * 3);
+  requireSound(find(HUFFMAN) && find(QUANTIZATION));
+  requireSaneSize(width, height);
+
+  // Adobe's segment says whether the colours were transformed. It is written afresh, with nothing else in it.
+  const transform = find(ADOBE, 'Adobe')?.[15];
+  const adobe =
+    transform === undefined ? [] : [0xff, ADOBE, 0, 14, ...Buffer.from('Adobe'), 0, 100, 0, 0, 0, 0, transform];
+  const drawing = segments.filter(({ marker }) => DRAWING.includes(marker)).map(({ bytes }) => bytes);
+  const bytes = Buffer.concat([Buffer.of(0xff, START, ...adobe), ...drawing, Buffer.of(0xff, END)]);
+  const exif = find(EXIF, 'Exif');
+  return { width, height, channels, encoding: 'jpeg', bytes, orientation: exif ? orientationIn(exif) : 1 };
+}

@@ -1,0 +1,85 @@
+/** The structure tree: what each piece of a page is, and the order in which to read them. */
+import type { PdfFile } from './file.js';
+import { ref, refs } from './syntax.js';
+
+type Role =
+  | ('Document' | 'Div' | 'BlockQuote' | 'P' | `H${number}` | 'Code' | 'Link' | 'Figure' | 'Caption')
+  | ('L' | 'LI' | 'Lbl' | 'LBody' | 'TOC' | 'TOCI' | 'Table' | 'TR' | 'TH' | 'TD');
+
+export class Tag {
+  readonly role: Role;
+  /** Further entries of its dictionary. */
+  entries: string;
+  /** Tags, and references to what is on the pages. */
+  readonly kids: (Tag | string)[] = [];
+  /** The first page that it marks. */
+  page: number | undefined;
+  object: number | undefined;
+
+  constructor(role: Role, entries = '') {
+    this.role = role;
+    this.entries = entries;
+  }
+
+  add(role: Role, entries?: string): Tag {
+    const tag = new Tag(role, entries);
+    this.kids.push(tag);
+    return tag;
+  }
+}
+
+// Older readers refuse very long arrays.
+const KEYS_A_NODE = 500;
+
+export class Structure {
+  readonly root = new Tag('Document');
+  readonly #file: PdfFile;
+  /** By key: the tags of a page's marks, or the tag of an annotation. */
+  readonly #parents: string[] = [];
+
+  constructor(file: PdfFile) {
+    this.#file = file;
+  }
+
+  /** Takes the tag of each of a page's marks. Returns the page's key. */
+  addPage(marks: Tag[]): number {
+    const list = this.#file.add(refs(marks.map((tag) => this.#objectOf(tag))));
+    return this.#parents.push(ref(list)) - 1;
+  }
+
+  addMark(tag: Tag, page: number, mark: number): void {
+    tag.page ??= page;
+    tag.kids.push(tag.page === page ? String(mark) : `<</Type/MCR/Pg ${ref(page)}/MCID ${mark}>>`);
+  }
+
+  /** Returns the annotation's key. */
+  addAnnotation(tag: Tag, page: number, annotation: number): number {
+    tag.kids.push(`<</Type/OBJR/Pg ${ref(page)}/Obj ${ref(annotation)}>>`);
+    return this.#parents.push(ref(this.#objectOf(tag))) - 1;
+  }
+
+  /** Returns its entries for the catalog. */
+  write(): string {
+    const tree = this.#file.reserve();
+    const nodes: number[] = [];
+    for (let first = 0; first < this.#parents.length; first += KEYS_A_NODE) {
+      const pairs = this.#parents.slice(first, first + KEYS_A_NODE).map((value, index) => `${first + index} ${value}`);
+      nodes.push(this.#file.add(`<</Limits[${first} ${first + pairs.length - 1}]/Nums[${pairs.join(' ')}]>>`));
+    }
+    const parents = `/ParentTree<</Kids${refs(nodes)}>>/ParentTreeNextKey ${this.#parents.length}`;
+    this.#file.add(`<</Type/StructTreeRoot/K ${this.#writeTag(this.root, tree)}${parents}>>`, tree);
+    return `/StructTreeRoot ${ref(tree)}/MarkInfo<</Marked true>>`;
+  }
+
+  #writeTag(tag: Tag, parent: number): string {
+    const object = this.#objectOf(tag);
+    const kids = tag.kids.map((kid) => (typeof kid === 'string' ? kid : this.#writeTag(kid, object)));
+    const page = tag.page === undefined ? '' : `/Pg ${ref(tag.page)}`;
+    return ref(this.#file.add(`<</S/${tag.role}/P ${ref(parent)}${page}${tag.entries}/K[${kids.join(' ')}]>>`, object));
+  }
+
+  #objectOf(tag: Tag): number {
+    tag.object ??= this.#file.reserve();
+    return tag.object;
+  }
+}

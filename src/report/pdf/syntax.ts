@@ -1,0 +1,21 @@
+/** How PDF writes its simple values. */
+import { escapeOf, shortened, visible } from '../../words.js';
+
+export const decimal = (value: number): string => String(Math.round(value * 100) / 100);
+export const decimals = (...values: number[]): string => values.map(decimal).join(' ');
+export const ref = (object: number): string => `${object} 0 R`;
+export const refs = (objects: number[]): string => `[${objects.map(ref).join(' ')}]`;
+export const utf16 = (text: string): string => Buffer.from(text, 'utf16le').swap16().toString('hex');
+
+export function textString(text: string): string {
+  return /^[ -~]*$/.test(text) ? `(${text.replace(/[()\\]/g, '\\$&')})` : `<feff${utf16(text)}>`;
+}
+
+/** PDF/A allows a string 32,767 bytes. Only labels come this way: the pages hold the whole text. */
+export function label(text: string): string {
+  return textString(brief(text));
+}
+
+export function brief(text: string): string {
+  return shortened(visible(text.replace(/\s+/g, ' ').trim()).replace(/\p{NChar}/gu, escapeOf), 2000);
+}
