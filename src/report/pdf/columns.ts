@@ -10,6 +10,8 @@ export interface Wish {
 // A longer word is an address or a token, which may be broken.
 const LONGEST_WORD = 112;
 const NARROWEST = 24;
+// A hash is set smaller before it is broken.
+const HASH_SCALES = [1, 0.9, 0.82, 0.74];
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const leastOf = ({ word }: Wish): number => Math.min(Math.max(word, NARROWEST), LONGEST_WORD);
@@ -43,8 +45,8 @@ export function partsOf(wishes: Wish[], width: number): number[][] {
 export function widthsOf(wishes: Wish[], width: number): number[] {
   const shares = sum(wishes.map(({ share }) => share));
   const words = wishes.map(leastOf);
-  const withHashes = wishes.map((wish) => Math.max(leastOf(wish), wish.hash));
-  const least = sum(withHashes) <= width ? withHashes : words;
+  const withHashes = HASH_SCALES.map((scale) => wishes.map((wish) => Math.max(leastOf(wish), wish.hash * scale)));
+  const least = withHashes.find((each) => sum(each) <= width) ?? words;
   if (sum(least) >= width) return least.map((each) => (each * width) / sum(least));
   const spare = wishes.map(({ share }, index) => Math.max(0, (width * share) / shares - (least[index] ?? 0)));
   const kept = (width - sum(least)) / sum(spare);

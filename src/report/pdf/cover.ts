@@ -24,7 +24,8 @@ function mastheadOf({ look: { logo }, author }: Document, tools: Tools, root: Ta
   const image = images.add(logo.bytes);
   if ('fault' in image)
     throw new EvpackError('invalid-input', `The report's logo cannot be drawn, because ${image.fault}.`);
-  return [typesetter.figure(image, logo, { ...paper.column, width: LOGO.width }, LOGO.height, root)];
+  const figure = typesetter.figure(image, logo, { ...paper.column, width: LOGO.width }, LOGO.height, root);
+  return [{ ...band(figure.height), figure }];
 }
 
 export function setCover(document: Document, tools: Tools, root: Tag): Strip[] {

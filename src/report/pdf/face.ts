@@ -15,6 +15,7 @@ export class Face {
   readonly #name: string;
   readonly #open: () => FontFile;
   #opened: FontFile | undefined;
+  #blanks: Glyph[] | undefined;
   /** By code point, in ems. */
   readonly #widths: number[] = [];
   readonly #plainCodes: string[] = [];
@@ -74,10 +75,10 @@ export class Face {
   }
 
   showShape({ slots }: Shape): string {
-    const shown = slots.map(({ character, glyph: id, advance }) => {
+    const back = (units: number): string => (units ? `${decimal(this.ems(units) * 1000)} ` : '');
+    const shown = slots.map(({ character, glyph: id, offset = 0, advance }) => {
       const glyph = id === undefined ? this.#blank(advance) : this.#glyph(id);
-      const excess = this.ems(glyph.advanceWidth - advance) * 1000;
-      return `<${this.#codeOf(glyph, character)}>${excess ? decimal(excess) : ''}`;
+      return `${back(-offset)}<${this.#codeOf(glyph, character)}>${back(offset + glyph.advanceWidth - advance)}`;
     });
     return `[${shown.join('')}]TJ`;
   }
@@ -109,16 +110,19 @@ export class Face {
     return code;
   }
 
+  /** The empty glyph nearest in width: readers take a jump in the text for a space. */
   #blank(advance: number): Glyph {
-    const points = advance > 0 ? [0x20, ...BLANKS] : BLANKS;
-    const point = points.find((each) => this.has(String.fromCodePoint(each)) && this.#isEmpty(each));
-    if (point === undefined) throw unusableFont(this.#name, 'it has no space character');
-    return this.#glyphFor(point);
-  }
-
-  // Some fonts draw a sign for their zero-width characters.
-  #isEmpty(point: number): boolean {
-    return this.#read(() => this.#glyphFor(point).path.commands.length === 0);
+    this.#blanks ??= this.#read((font) =>
+      BLANKS.filter((point) => font.hasGlyphForCodePoint(point))
+        .map((point) => this.#glyphFor(point))
+        // Some fonts draw a sign for their zero-width characters.
+        .filter(({ path }) => path.commands.length === 0),
+    );
+    const [nearest] = this.#blanks.toSorted(
+      (a, b) => Math.abs(a.advanceWidth - advance) - Math.abs(b.advanceWidth - advance),
+    );
+    if (!nearest) throw unusableFont(this.#name, 'it has no space character');
+    return nearest;
   }
 
   #glyph(id: number): Glyph {

@@ -10,7 +10,7 @@ export interface Item extends Piece {
 
 const HASH = /^\W*(\w{1,8}:)?[\da-f]{64}\W*$/i;
 /** A hash is set as small as this to stay on one line, where it can be copied and compared. */
-export const SMALLEST_HASH = 6;
+const SMALLEST_HASH = 6;
 const SLACK = 0.01;
 
 export const isHash = (text: string): boolean => text.length >= 64 && text.length < 80 && HASH.test(text);

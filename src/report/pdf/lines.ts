@@ -3,7 +3,7 @@ import { type Span, spansOf, type Text } from '../model.js';
 import { inVisualOrder } from './direction.js';
 import type { Face } from './face.js';
 import type { FaceName, Faces } from './fonts.js';
-import { type Item, isHash, LineFiller, SMALLEST_HASH } from './line-filler.js';
+import { type Item, isHash, LineFiller } from './line-filler.js';
 import { emsOf, piecesOf, shapeIn } from './pieces.js';
 import { band, type Run, type Strip } from './strips.js';
 import type { Tag } from './structure.js';
@@ -53,7 +53,7 @@ export class LineSetter {
         // No glyph of a word is much wider than an em, so most words need not be measured.
         if (word.length * size < least.word) continue;
         const ems = piecesOf(word, face, this.#faces).reduce((sum, piece) => sum + emsOf(piece), 0);
-        if (isHash(word)) least.hash = Math.max(least.hash, ems * SMALLEST_HASH);
+        if (isHash(word)) least.hash = Math.max(least.hash, ems * size);
         else least.word = Math.max(least.word, ems * size);
       }
     }

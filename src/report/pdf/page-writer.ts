@@ -83,11 +83,13 @@ export class PageWriter {
     for (const { box, top, bottom } of shapes) this.#canvas.box(box, top, bottom - top);
   }
 
-  #drawFigure({ strip: { figure, height }, top }: Placed): void {
+  #drawFigure({ strip: { figure }, top }: Placed): void {
     if (!figure) return;
-    const area = { ...figure, top, height };
+    const area = { ...figure, top };
     figure.tag.entries += `/A<</O/Layout/Placement/Block/BBox${this.#canvas.rectangleOf(area)}>>`;
     this.#canvas.marked(this.#mark(figure.tag), () => this.#canvas.image(figure.image, area));
+    const frame: Box = { x: figure.x, width: figure.width, colour: 'rule', pattern: 'frame' };
+    if (figure.isFramed) this.#canvas.marked(ARTIFACT, () => this.#canvas.box(frame, top, figure.height));
   }
 
   /** Tag by tag, not line by line, so that a table's cell is copied in one piece. */

@@ -6,9 +6,17 @@ import { type FontFile, hasTable } from './font-file.js';
 export interface Shape {
   advance: number;
   /** One for each character, from left to right. One without a glyph is there only to be copied. */
-  slots: { character: string; glyph?: number; advance: number }[];
+  slots: { character: string; glyph?: number; offset?: number; advance: number }[];
   /** Glyphs that are no character by themselves, or leave the baseline. As text, they would garble a copy. */
   outlines: { glyph: number; x: number; y: number }[];
+}
+
+// Dagesh, the dots of shin and sin, and shadda: Unicode orders them after a vowel, but fonts expect them before it.
+const INNER_MARKS = '\u05c1\u05c2\u05bc\u0651';
+
+function withMarksSorted(text: string): string {
+  const rank = (mark: string): number => (INNER_MARKS + mark).indexOf(mark);
+  return text.replace(/\p{M}{2,}/gu, (marks) => [...marks].sort((a, b) => rank(a) - rank(b)).join(''));
 }
 
 export function shapeOf(font: FontFile, text: string, isRightToLeft: boolean): Shape {
@@ -19,7 +27,7 @@ export function shapeOf(font: FontFile, text: string, isRightToLeft: boolean): S
   });
   // Optional ligatures would change what evidence seems to say. Only scripts other than Latin need `calt`.
   const features = { liga: false, clig: false, frac: false, rtlm: false, calt: !/[!-~]/.test(text) };
-  const run = font.layout(shown.join(''), features, null, null, isRightToLeft ? 'rtl' : 'ltr');
+  const run = font.layout(withMarksSorted(shown.join('')), features, null, null, isRightToLeft ? 'rtl' : 'ltr');
   const placed = run.glyphs.map((glyph, index) => ({ glyph, position: run.positions?.[index] }));
   if (isRightToLeft) characters.reverse();
   // fontkit reverses only what a layout table has been through.
@@ -30,14 +38,18 @@ export function shapeOf(font: FontFile, text: string, isRightToLeft: boolean): S
     const { xAdvance = 0, xOffset = 0, yOffset = 0 } = position ?? {};
     const taken = shape.slots.length;
     const own = characters.slice(taken, taken + Math.max(glyph.codePoints.length, Number(xAdvance > 0)));
-    const isText = own.length > 0 && glyph.id > 0 && xAdvance > 0 && xOffset === 0 && yOffset === 0;
+    const isText = own.length > 0 && glyph.id > 0 && xAdvance > 0 && yOffset === 0;
     if (!isText) shape.outlines.push({ glyph: glyph.id, x: shape.advance + xOffset, y: yOffset });
+    // From the right, marks come before their letter. They move with it, or a copy has a space between them.
+    for (let mark = taken - 1; isRightToLeft && isText && mark >= 0; mark--) {
+      const slot = shape.slots[mark];
+      if (slot?.advance !== 0) break;
+      slot.offset = xOffset;
+    }
     for (const [index, character] of own.entries()) {
-      shape.slots.push({
-        character,
-        glyph: isText && index === 0 ? glyph.id : undefined,
-        advance: index ? 0 : xAdvance,
-      });
+      const advance = index ? 0 : xAdvance;
+      const slot = isText && index === 0 ? { glyph: glyph.id, offset: xOffset } : {};
+      shape.slots.push({ character, advance, ...slot });
     }
     shape.advance += xAdvance;
   }

@@ -33,6 +33,13 @@ export interface Box extends Column {
   pattern?: 'hatched' | 'frame' | 'dots';
 }
 
+export interface Figure extends Column {
+  height: number;
+  image: Image;
+  tag: Tag;
+  isFramed?: boolean;
+}
+
 export interface Strip {
   height: number;
   runs: Run[];
@@ -40,7 +47,7 @@ export interface Strip {
   baseline: number;
   boxes: Box[];
   keepWithNext: boolean;
-  figure?: Column & { image: Image; tag: Tag };
+  figure?: Figure;
   /** Dropped at the top of a page. */
   isGap?: boolean;
   newPage?: boolean;

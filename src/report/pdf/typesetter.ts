@@ -4,7 +4,19 @@ import { setChart } from './chart.js';
 import { setContents } from './contents.js';
 import type { Image, Images } from './images.js';
 import type { LineSetter, Typeface } from './lines.js';
-import { type Box, backed, band, gap, type Heading, heightOf, held, type Strip, together, trimmed } from './strips.js';
+import {
+  type Box,
+  backed,
+  band,
+  type Figure,
+  gap,
+  type Heading,
+  heightOf,
+  held,
+  type Strip,
+  together,
+  trimmed,
+} from './strips.js';
 import type { Tag } from './structure.js';
 import { BODY, type Column, inset, MOST_KEPT, type Paper, SMALL } from './style.js';
 import { label } from './syntax.js';
@@ -44,11 +56,11 @@ export class Typesetter {
   }
 
   /** As large as fits, but no larger than it is on a screen. */
-  figure(image: Image, { alt }: Picture, { x, width: widest }: Column, tallest: number, parent: Tag): Strip {
+  figure(image: Image, { alt }: Picture, { x, width: widest }: Column, tallest: number, parent: Tag): Figure {
     const scale = Math.min(POINTS_A_PIXEL, widest / image.width, tallest / image.height);
     const [width, height] = [Math.max(0.5, image.width * scale), Math.max(0.5, image.height * scale)];
     const tag = parent.add('Figure', `/Alt${label(alt.trim() || 'Image')}`);
-    return { ...band(height), figure: { image, tag, x, width } };
+    return { image, tag, x, width, height };
   }
 
   #block(block: Block, column: Column, parent: Tag): Strip[] {
@@ -80,6 +92,7 @@ export class Typesetter {
 
   #heading(heading: Heading, column: Column, parent: Tag): Strip[] {
     const { level, text, anchor, newPage } = heading;
+    if (text.trim() === '') return [];
     const { size, before, after } = HEADINGS[level];
     // It is tagged by its depth, so that no level is skipped.
     this.#levels = [...this.#levels.filter((above) => above < level), level];
@@ -138,8 +151,13 @@ export class Typesetter {
     }
     const room = this.#paper.bottom - this.#paper.top - HEADINGS_ABOVE;
     const figure = this.figure(image, picture, column, Math.max(room / 2, room - heightOf(lines)), above);
-    figure.boxes = [{ x: column.x, width: figure.figure?.width ?? 0, colour: 'rule', pattern: 'frame' }];
-    return [gap(4, true), figure, band(4), ...lines, gap(10)];
+    return [
+      gap(4, true),
+      { ...band(figure.height), figure: { ...figure, isFramed: true } },
+      band(4),
+      ...lines,
+      gap(10),
+    ];
   }
 }
 
