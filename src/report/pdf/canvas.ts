@@ -10,8 +10,6 @@ export interface Area extends Column {
   height: number;
 }
 
-/** The graphics state of the watermark, for a page's resources. */
-export const FAINT = '/ExtGState<</faint<</ca 0.07>>>>';
 const DOT_STEP = 3.5;
 const HATCH_STEP = 3.5;
 
@@ -72,13 +70,8 @@ export class Canvas {
     this.#operators.push(`q ${place} cm ${turn} cm /${key} Do Q`);
   }
 
-  /** Drawn, not written, so that it never gets into copied text. */
-  watermark(word: string, face: Face): void {
-    const size = 130;
-    const centre = decimals(this.#paper.width / 2, this.#paper.height / 2);
-    const start = decimals((-face.width(word) * size) / 2, -size * 0.36);
-    const letters = face.draw(face.outlinesOf(word), size);
-    this.#operators.push(`q /faint gs 0 0 0 rg .766 .643 -.643 .766 ${centre} cm 1 0 0 1 ${start} cm ${letters} Q`);
+  form(key: string): void {
+    this.#operators.push(`/${key} Do`);
   }
 
   rectangleOf({ x, width, top, height }: Area): string {

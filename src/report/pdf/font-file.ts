@@ -5,6 +5,7 @@ import { EvpackError } from '../../errors.js';
 /** With the parts that fontkit's types leave out. */
 export interface FontFile extends Font {
   directory: { tables: Record<string, { offset: number; length: number } | undefined> };
+  hhea: { caretSlopeRise: number; caretSlopeRun: number };
   'OS/2'?: { fsType: Record<'noEmbedding' | 'viewOnly' | 'editable' | 'noSubsetting' | 'bitmapOnly', boolean> };
 }
 

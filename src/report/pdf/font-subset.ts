@@ -54,9 +54,11 @@ export function writeFont(file: PdfFile, font: FontFile, coded: Coded[]): number
         `/FontFile2 ${ref(file.addDeflated(`/Length1 ${program.length}`, program))}`,
       ];
   const { minX, minY, maxX, maxY } = font.bbox;
+  // Not font.italicAngle, which parses the names of all glyphs.
+  const slant = (Math.atan2(-font.hhea.caretSlopeRun, font.hhea.caretSlopeRise) * 180) / Math.PI;
   const descriptor = file.add(
     `<</Type/FontDescriptor/FontName${name}/Flags 4/FontBBox[${scaled(minX, minY, maxX, maxY)}]/StemV 80` +
-      `/ItalicAngle ${decimal(font.italicAngle || 0)}/Ascent ${scaled(font.ascent)}/Descent ${scaled(font.descent)}` +
+      `/ItalicAngle ${decimal(slant)}/Ascent ${scaled(font.ascent)}/Descent ${scaled(font.descent)}` +
       `/CapHeight ${scaled(font.capHeight || font.ascent)}${stream}>>`,
   );
   const glyphs = file.add(

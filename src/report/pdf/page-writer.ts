@@ -1,6 +1,5 @@
 /** Writes one page: its drawing, the marks that tie it to the structure tree, and its links. */
 import { type Area, Canvas } from './canvas.js';
-import type { Face } from './face.js';
 import type { PdfFile } from './file.js';
 import type { Margins } from './margins.js';
 import type { Navigation } from './navigation.js';
@@ -9,6 +8,7 @@ import type { Box, Link, Run } from './strips.js';
 import type { Structure, Tag } from './structure.js';
 import type { Palette, Paper } from './style.js';
 import { label, ref, refs } from './syntax.js';
+import { WATERMARK } from './watermark.js';
 
 /** What all pages share. */
 export interface Book {
@@ -19,7 +19,7 @@ export interface Book {
   navigation: Navigation;
   /** The entries that every page has. */
   entries: string;
-  watermark?: { word: string; face: Face };
+  isDraft: boolean;
 }
 
 /** Runs that follow each other in one tag, and are one link or none. */
@@ -45,14 +45,13 @@ export class PageWriter {
   }
 
   write(placed: Placed[], { header, footer }: Margins): void {
-    const { file, structure, entries, watermark } = this.#book;
+    const { file, structure, entries, isDraft } = this.#book;
     this.#drawMargin('Header', header);
     this.#drawMargin('Footer', footer);
     this.#canvas.marked(ARTIFACT, () => this.#drawBoxes(placed));
     for (const each of placed) this.#drawFigure(each);
     for (const [tag, passages] of this.#passagesOf(placed)) for (const each of passages) this.#drawPassage(tag, each);
-    if (watermark)
-      this.#canvas.marked(pagination('Watermark'), () => this.#canvas.watermark(watermark.word, watermark.face));
+    if (isDraft) this.#canvas.marked(pagination('Watermark'), () => this.#canvas.form(WATERMARK));
     const content = file.addDeflated('', this.#canvas.content);
     const links = this.#annotations.length ? `/Annots${refs(this.#annotations)}` : '';
     const key = structure.addPage(this.#marks);

@@ -1,6 +1,5 @@
 /** Draws a document as PDF/A-2u and PDF/UA-1. The same document gives the same bytes. */
 import type { Document } from '../model.js';
-import { FAINT } from './canvas.js';
 import { setCover } from './cover.js';
 import { PdfFile } from './file.js';
 import { type Faces, facesOf } from './fonts.js';
@@ -15,10 +14,12 @@ import { Structure } from './structure.js';
 import { paletteOf, paperOf } from './style.js';
 import { decimals, ref, refs } from './syntax.js';
 import { Typesetter } from './typesetter.js';
+import { writeWatermark } from './watermark.js';
 
-function resourcesOf(file: PdfFile, faces: Faces, images: Images): string {
+function resourcesOf({ file, paper, isDraft }: Book, faces: Faces, images: Images): string {
+  const watermark = isDraft ? writeWatermark(file, paper, faces.bold) : '';
   const fonts = faces.all.filter(({ isUsed }) => isUsed).map((face) => `/${face.key} ${ref(face.write(file))}`);
-  return `<</Font<<${fonts.join('')}>>/XObject<<${images.resources}>>${FAINT}>>`;
+  return `<</Font<<${fonts.join('')}>>/XObject<<${images.resources}${watermark}>>>>`;
 }
 
 export async function renderPdf(document: Document): Promise<Uint8Array> {
@@ -28,9 +29,8 @@ export async function renderPdf(document: Document): Promise<Uint8Array> {
   const typesetter = new Typesetter(setter, images, paper, document.body);
   const cover = setCover(document, { paper, setter, typesetter, images }, structure.root);
   const body = typesetter.blocks(document.body, paper.column, structure.root);
-  const pages = [cover, body]
-    .flatMap((strips) => paginate(strips, paper))
-    .map((placed) => ({ placed, object: file.reserve() }));
+  const sheets = [cover, body].flatMap((strips) => paginate(strips, paper));
+  const pages = sheets.map((placed) => ({ placed, object: file.reserve() }));
 
   const [tree, resources] = [file.reserve(), file.reserve()];
   const navigation = new Navigation(file, paper, pages);
@@ -41,13 +41,13 @@ export async function renderPdf(document: Document): Promise<Uint8Array> {
     structure,
     navigation,
     entries: `/Parent ${ref(tree)}/MediaBox[0 0 ${decimals(paper.width, paper.height)}]/Resources ${ref(resources)}`,
-    watermark: document.isDraft ? { word: 'DRAFT', face: faces.bold } : undefined,
+    isDraft: document.isDraft,
   };
-  const marginsFor = marginsOf(document, pages.length, paper, setter);
+  const marginsFor = marginsOf(document, sheets, paper, setter);
   for (const [index, { placed, object }] of pages.entries())
-    new PageWriter(book, object).write(placed, marginsFor(index + 1));
+    new PageWriter(book, object).write(placed, marginsFor(index));
 
-  file.add(resourcesOf(file, faces, images), resources);
+  file.add(resourcesOf(book, faces, images), resources);
   file.add(`<</Type/Pages/Count ${pages.length}/Kids${refs(pages.map(({ object }) => object))}>>`, tree);
   const { entries, info } = writeMetadata(file, document);
   const catalog = `<</Type/Catalog/Pages ${ref(tree)}${entries}${structure.write()}${navigation.writeBookmarks()}>>`;

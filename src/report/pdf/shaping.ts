@@ -1,4 +1,5 @@
 /** Joins letters and places marks, so that the text still copies out as the characters that were given. */
+import type { Glyph, GlyphPosition } from '@cantoo/fontkit';
 import { mirrored } from './direction.js';
 import { type FontFile, hasTable } from './font-file.js';
 
@@ -19,23 +20,38 @@ function withMarksSorted(text: string): string {
   return text.replace(/\p{M}{2,}/gu, (marks) => [...marks].sort((a, b) => rank(a) - rank(b)).join(''));
 }
 
+/** From left to right. */
+function placedGlyphs(
+  font: FontFile,
+  text: string,
+  isRightToLeft: boolean,
+): { glyph: Glyph; position?: GlyphPosition }[] {
+  // Optional ligatures would change what evidence seems to say. Only scripts other than Latin need `calt`.
+  const features = { liga: false, clig: false, frac: false, rtlm: false, calt: !/[!-~]/.test(text) };
+  try {
+    const { glyphs, positions } = font.layout(text, features, null, null, isRightToLeft ? 'rtl' : 'ltr');
+    const placed = glyphs.map((glyph, index) => ({ glyph, position: positions?.[index] }));
+    // fontkit reverses only what a layout table has been through.
+    return isRightToLeft && !hasTable(font, 'GSUB', 'GPOS', 'morx') ? placed.reverse() : placed;
+  } catch {
+    // fontkit trips over some sequences in sound fonts, and no captured text may stop a report.
+    const unshaped = font.glyphsForString(text).map((glyph) => ({ glyph }));
+    return isRightToLeft ? unshaped.reverse() : unshaped;
+  }
+}
+
 export function shapeOf(font: FontFile, text: string, isRightToLeft: boolean): Shape {
   const characters = [...text];
   const shown = characters.map((character) => {
     const mirror = isRightToLeft ? mirrored(character) : undefined;
     return mirror && font.hasGlyphForCodePoint(mirror.charCodeAt(0)) ? mirror : character;
   });
-  // Optional ligatures would change what evidence seems to say. Only scripts other than Latin need `calt`.
-  const features = { liga: false, clig: false, frac: false, rtlm: false, calt: !/[!-~]/.test(text) };
-  const run = font.layout(withMarksSorted(shown.join('')), features, null, null, isRightToLeft ? 'rtl' : 'ltr');
-  const placed = run.glyphs.map((glyph, index) => ({ glyph, position: run.positions?.[index] }));
+  const placed = placedGlyphs(font, withMarksSorted(shown.join('')), isRightToLeft);
   if (isRightToLeft) characters.reverse();
-  // fontkit reverses only what a layout table has been through.
-  if (isRightToLeft && !hasTable(font, 'GSUB', 'GPOS', 'morx')) placed.reverse();
 
   const shape: Shape = { advance: 0, slots: [], outlines: [] };
   for (const { glyph, position } of placed) {
-    const { xAdvance = 0, xOffset = 0, yOffset = 0 } = position ?? {};
+    const { xAdvance = glyph.advanceWidth, xOffset = 0, yOffset = 0 } = position ?? {};
     const taken = shape.slots.length;
     const own = characters.slice(taken, taken + Math.max(glyph.codePoints.length, Number(xAdvance > 0)));
     const isText = own.length > 0 && glyph.id > 0 && xAdvance > 0 && yOffset === 0;
