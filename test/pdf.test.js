@@ -63,9 +63,8 @@ test.each([
   }
   expect(
     textsOf('TD')
-      .filter((text) => /^[x\d]{5,}$/.test(text.trim()))
-      .join('')
-      .replaceAll(' ', ''),
+      .filter((text) => /^[x\d]{5,}$/.test(text))
+      .join(''),
   ).toContain(LONG_TOKEN);
   expect(strings).toEqual(expect.arrayContaining([HASH, ...COLUMNS.map((name) => `in${name}`), 'depth29.']));
   for (const words of [
@@ -83,8 +82,8 @@ test.each([
   );
 
   // The long token's table has its header on each page, but a screen reader meets it once.
-  expect(strings.filter((text) => text === 'B').length).toBeGreaterThan(2);
-  expect(textsOf('TH').filter((text) => text === 'B')).toHaveLength(1);
+  expect(strings.filter((text) => text === 'Beside').length).toBeGreaterThan(2);
+  expect(textsOf('TH').filter((text) => text === 'Beside')).toHaveLength(1);
   expect(textsOf('Document').join('')).not.toMatch(/Page \d+ of/);
   expect(tags.map(({ role }) => role)).toEqual(expect.arrayContaining(['Lbl', 'LBody', 'Code', 'Link', 'TOCI']));
   expect(tags.find(({ role }) => role === 'Figure').alt).toContain('Example Testing');

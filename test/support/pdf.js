@@ -38,7 +38,7 @@ export async function readTags(file) {
     }
     const textOf = ({ children, id }) => children?.map(textOf).join('') ?? marks.get(id) ?? '';
     const visit = (node) => {
-      if (node.role) tags.push({ role: node.role, alt: node.alt, text: textOf(node) });
+      if (node.role) tags.push({ role: node.role, alt: node.alt, text: textOf(node).trim() });
       node.children?.forEach(visit);
     };
     (await page.getStructTree()).children.forEach(visit);
@@ -86,7 +86,7 @@ export const COLUMNS = Array.from({ length: 30 }, (_, index) => `Column${index}`
 const AWKWARD_MARKDOWN = [
   '# A heading <b>as text</b>',
   '1. One\n   - nested [link](https://example.com/a_(b))\n2.\n3. ```\n   code in a list\n   ```',
-  `| A | B |\n| - | - |\n| ${LONG_TOKEN} | cell |\n| | |`,
+  `| Token | Beside |\n| - | - |\n| ${LONG_TOKEN} | cell |\n| | |`,
   `| A | Hash | C |\n| - | - | - |\n| x | \`${HASH}\` | y |`,
   [COLUMNS, COLUMNS.map(() => '-'), COLUMNS.map((name) => `in${name}`)].map((cells) => cells.join('|')).join('\n'),
   Array.from({ length: 30 }, (_, depth) => `${'  '.repeat(depth)}- depth${depth}.`).join('\n'),

@@ -15,7 +15,7 @@ interface Tools {
 }
 
 const LOGO = { width: 190, height: 60 };
-const MASTHEAD = 112;
+const MASTHEAD = 136;
 
 /** The logo, or else the firm's name. */
 function mastheadOf({ look: { logo }, author }: Document, tools: Tools, root: Tag): Strip[] {
@@ -35,13 +35,13 @@ export function setCover(document: Document, tools: Tools, root: Tag): Strip[] {
     setter.set(text, { ...typeface, colour: 'white' }, paper.column, root.add('P'));
   const masthead = mastheadOf(document, tools, root);
   const panel = [
-    band(54),
+    band(68),
     ...reversed(`MCP SERVER TEST REPORT${stamp && `  ·  ${stamp}`}`, { size: 9.5, face: 'bold' }),
     band(16),
     ...reversed(title, { size: title.length > 90 ? 20 : 28, face: 'bold', leading: 1.22 }),
     band(12),
     ...reversed(subtitle, { size: 13 }),
-    band(54),
+    band(68),
   ];
   return [
     ...masthead,

@@ -58,9 +58,9 @@ export class LineFiller {
     } else for (const item of word) this.#putInParts(item);
   }
 
-  // Not after a hyphen, which readers drop from a copy.
+  // After punctuation or before an escape, but not after a hyphen, which readers drop from a copy.
   #putInParts(item: Item): void {
-    for (const text of item.text.split(/(?<=[/,;&?])(?!\p{M})/u)) {
+    for (const text of item.text.split(/(?<=[/,;&?])(?!\p{M})|(?=\\u\{)/u)) {
       const part = partOf(item, text);
       if (part.width <= this.#width) this.#putWhole([part], part.width);
       else this.#putInClusters(part);
