@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import type { Problem } from '../errors.js';
 import type { EvidenceEntry } from '../formats/index.js';
 import { textsIn } from '../json/exact.js';
-import { outsideFileOf } from '../redact/file.js';
+import { searchBinary } from '../redact/attachments.js';
+import { type OutsideFile, outsideFileOf } from '../redact/file.js';
 import { type Finding, matchesOf } from '../redact/finding.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { ReviewFile } from '../review/read.js';
@@ -20,6 +21,7 @@ export const AS_TEXT = { positions: true };
 /** In a binary file or in our own records, a name beside a value means nothing, and JSON paths are not about them. */
 export const AS_DATA = { positions: false, paths: [] };
 
+const VIEW = /^data\/deliveries\/\d+\/(report\.html|index\.csv)$/;
 const GENERATED = /\b[0-9a-f]{32,64}\b|\be-\d+-\d+\b/gi;
 
 /** A consultant's pattern may also fit our own hashes, sizes and dates. Where it matters, it has met the source already. */
@@ -81,6 +83,12 @@ function overtaken(deliveries: StoredDelivery[], copies: RunCopy[]): Set<string>
   return new Set(late(copies.flatMap(({ evidence }) => evidence)).filter((file) => !already.has(file)));
 }
 
+function inAttachment(file: string, { text, isText, bytes }: OutsideFile, redactor: Redactor): Finding[] {
+  if (isText) return redactor.inspect(`${file}\n${text}`, AS_DATA);
+  const found = searchBinary(bytes, redactor);
+  return 'rule' in found ? [found] : redactor.inspect(file, AS_DATA);
+}
+
 /** What an earlier delivery holds cannot be changed, only withdrawn. */
 export async function scanCarried(
   files: BagFile[],
@@ -90,12 +98,13 @@ export async function scanCarried(
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
   const stale = overtaken(deliveries, copies);
-  for (const { file, load } of files) {
+  // Views are withdrawn together with what they show.
+  for (const { file, load } of files.filter((each) => !VIEW.test(each.file))) {
     const report = deliveries.find(({ index }) => file === `data/deliveries/${index.delivery}/report.pdf`);
-    const { text } = outsideFileOf(report ? readStored(join(report.folder, REPORT_TEXT)) : await load());
+    const content = outsideFileOf(report ? readStored(join(report.folder, REPORT_TEXT)) : await load());
     const [hit] = file.includes('/attachments/')
-      ? redactor.inspect(`${file}\n${text}`, AS_DATA)
-      : inOwnText(text, redactor);
+      ? inAttachment(file, content, redactor)
+      : inOwnText(content.text, redactor);
     if (!hit && !stale.has(file)) continue;
     problems.push({
       code: 'secret-delivered',
