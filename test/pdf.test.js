@@ -13,7 +13,7 @@ import {
   LONG_TOKEN,
   png,
   RIGHT_TO_LEFT_FONTS,
-  readCover,
+  readDrawing,
   readPdf,
   readTags,
 } from './support/pdf.js';
@@ -89,6 +89,26 @@ test.each([
   expect(tags.find(({ role }) => role === 'Figure').alt).toContain('Example Testing');
   const levels = tags.flatMap(({ role }) => (/^H\d/.test(role) ? Number(role[1]) : []));
   expect(levels.filter((level, index) => level > (levels[index - 1] ?? 0) + 1)).toEqual([]);
+});
+
+test('an image fits the page and stays with its caption, and one that cannot be drawn leaves a note', async () => {
+  const pdf = await draft(await awkwardEngagement());
+  const { pages, text } = await readPdf(pdf);
+  const figures = (await readTags(pdf)).filter(({ role }) => role === 'Figure').map(({ alt }) => alt);
+  for (const [caption, proportion] of [
+    ['A tall image', undefined],
+    ['A wide image', 3000 / 90],
+  ]) {
+    expect(figures).toContain(caption);
+    const index = pages.findIndex(({ items }) => items.some(({ str }) => str.includes(caption)));
+    const baseline = pages[index].items.find(({ str }) => str.includes(caption)).transform[5];
+    const { matrices } = await readDrawing(pdf, index + 1);
+    const [width, , , height, x, y] = matrices.find(([, , , , , y]) => y > baseline && y < baseline + 20);
+    expect(x + width).toBeLessThan(pages[index].width - SIDE + 0.5);
+    expect(y + height).toBeLessThan(pages[index].height - 73);
+    if (proportion) expect(width / height).toBeCloseTo(proportion, 1);
+  }
+  expect(text).toMatch(/Image not shown, because the PDF can hold only PNG and JPEG.*?A moving image/);
 });
 
 test('the contents give the page of each heading, and every section has a bookmark', async () => {
@@ -182,7 +202,7 @@ test('each kind of PNG is drawn with its own pixels, on white', async () => {
     [{ type: 4, rows: ['00 10ff 20ff', '04 2000 0100'] }, '101010 202020 303030 313131'],
   ]) {
     const { json } = await packWithLogo(dir, png({ width: 2, height: 2, ...image }));
-    const cover = await readCover(json.pdf);
+    const cover = await readDrawing(json.pdf);
     expect(Buffer.from(cover.image.data).toString('hex')).toBe(pixels.replaceAll(' ', ''));
     // It is not enlarged: a pixel is three quarters of a point.
     expect(cover.matrices[0].slice(0, 4)).toEqual([1.5, 0, 0, 1.5]);
@@ -192,7 +212,7 @@ test('each kind of PNG is drawn with its own pixels, on white', async () => {
 
 test('a JPEG is set upright, and loses its metadata', async () => {
   const { json } = await packWithLogo(await smallEngagement(), jpeg({ orientation: 6 }));
-  const { image, matrices } = await readCover(json.pdf);
+  const { image, matrices } = await readDrawing(json.pdf);
   expect([image.width, image.height, image.data[0]]).toEqual([16, 8, 128]);
   expect(matrices.slice(0, 2).map((matrix) => matrix.slice(0, 4))).toEqual([
     [6, 0, 0, 12],

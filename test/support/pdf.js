@@ -46,9 +46,9 @@ export async function readTags(file) {
   return tags;
 }
 
-/** The colours that fill something on the cover, and its image with the matrix that places it. */
-export async function readCover(file) {
-  const page = await (await open(file)).getPage(1);
+/** The colours that fill something on a page, its first image, and the matrices that place its images. */
+export async function readDrawing(file, number = 1) {
+  const page = await (await open(file)).getPage(number);
   const { fnArray, argsArray } = await page.getOperatorList();
   const argumentsOf = (operator) => argsArray.filter((_, index) => fnArray[index] === operator);
   const [[name] = []] = argumentsOf(OPS.paintImageXObject);
@@ -94,6 +94,7 @@ const AWKWARD_MARKDOWN = [
   `<https://example.com/${'a-long/path?'.repeat(40)}>`,
   '```\n\tif (a != b) x -> 1x2 fi\n```',
   '#',
+  '![A tall image](tall.png) ![A wide image](wide.png) ![A moving image](moving.gif)',
   HEBREW,
   ARABIC,
   'אבג 123 (דהו) abc זחט',
@@ -119,6 +120,13 @@ export async function awkwardEngagement(report) {
   });
   const rows = Array.from({ length: 40 }, () => `00${'c0102080'.repeat(80)}`);
   writeFileSync(join(dir, 'logo.png'), png({ width: 80, height: 40, type: 6, rows }));
-  writeReview(dir, { findings: [finding('F-01', ['forged'], { observed: AWKWARD_MARKDOWN })] });
+  const images = {
+    'tall.png': png({ width: 1, height: 3000, type: 0, rows: Array(3000).fill('00 40') }),
+    'wide.png': png({ width: 3000, height: 90, type: 0, rows: Array(90).fill(`00${'40'.repeat(3000)}`) }),
+    'moving.gif': Buffer.from('47494638396101000100800000000000ffffff2c00000000010001000002024401003b', 'hex'),
+  };
+  for (const [file, bytes] of Object.entries(images)) writeFileSync(join(dir, file), bytes);
+  const attachments = Object.keys(images).map((file) => ({ file, title: file, reviewed: 'Seen by the test lead.' }));
+  writeReview(dir, { attachments, findings: [finding('F-01', ['forged'], { observed: AWKWARD_MARKDOWN })] });
   return dir;
 }

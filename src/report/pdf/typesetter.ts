@@ -52,7 +52,11 @@ export class Typesetter {
   }
 
   blocks(blocks: Block[], column: Column, parent: Tag): Strip[] {
-    return blocks.flatMap((block) => this.#block(block, column, parent));
+    return blocks.flatMap((block, index) => {
+      // The contents belong to no section, so their title is set as one of its own.
+      const titlesContents = block.kind === 'heading' && blocks[index + 1]?.kind === 'contents';
+      return this.#block(titlesContents ? { ...block, level: 1 } : block, column, parent);
+    });
   }
 
   /** As large as fits, but no larger than it is on a screen. */
