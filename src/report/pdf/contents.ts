@@ -48,5 +48,6 @@ function setEntry(heading: Heading, column: Column, setter: LineSetter, tag: Tag
 export function setContents(body: Block[], column: Column, paper: Paper, setter: LineSetter, parent: Tag): Strip[] {
   const list = parent.add('TOC');
   const entries = entriesOf(body).flatMap((heading) => setEntry(heading, column, setter, list.add('TOCI').add('P')));
-  return together([...entries, gap(8)], paper.bottom - paper.top - 70);
+  // What follows opens a page.
+  return together([...entries, { ...gap(0), newPage: true }], paper.bottom - paper.top - 70);
 }

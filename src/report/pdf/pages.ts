@@ -32,7 +32,7 @@ export function paginate(strips: Strip[], paper: Paper): Placed[][] {
   for (const [index, strip] of strips.entries()) {
     const [before, whole = 0] = [strips[index - 1], kept[index]];
     const needed = before?.keepWithNext ? strip.height : Math.max(strip.height, whole > room ? LEAST_START : whole);
-    if (page.length > 0 && (strip.newPage || top + needed > paper.bottom)) {
+    if (page.length > 0 && (strip.newPage || top + Math.max(needed, strip.leastRoom ?? 0) > paper.bottom)) {
       page = [];
       pages.push(page);
       top = paper.top;

@@ -51,6 +51,8 @@ export interface Strip {
   /** Dropped at the top of a page. */
   isGap?: boolean;
   newPage?: boolean;
+  /** With less than this left, it opens a new page. */
+  leastRoom?: number;
   anchor?: string;
   heading?: Heading;
   /** Runs that can be set only when the pages are known. */

@@ -32,6 +32,8 @@ const HEADINGS = {
 const NOTE: Typeface = { size: SMALL, colour: 'muted' };
 /** Deeper nesting indents no further. */
 const NARROWEST = 220;
+/** A section does not begin at the foot of a page. */
+const SECTION_START = 190;
 const POINTS_A_PIXEL = 72 / 96;
 /** Room on an image's page for the headings that lead into it. */
 const HEADINGS_ABOVE = 110;
@@ -53,9 +55,14 @@ export class Typesetter {
 
   blocks(blocks: Block[], column: Column, parent: Tag): Strip[] {
     return blocks.flatMap((block, index) => {
+      const [next, afterNext] = [blocks[index + 1], blocks[index + 2]];
       // The contents belong to no section, so their title is set as one of its own.
-      const titlesContents = block.kind === 'heading' && blocks[index + 1]?.kind === 'contents';
-      return this.#block(titlesContents ? { ...block, level: 1 } : block, column, parent);
+      const titlesContents = block.kind === 'heading' && next?.kind === 'contents';
+      const strips = this.#block(titlesContents ? { ...block, level: 1 } : block, column, parent);
+      // A note stays under its table, unless it is the label of the code that follows.
+      const hasNote = block.kind === 'table' && next?.kind === 'paragraph' && next.small && afterNext?.kind !== 'code';
+      if (hasNote) for (const strip of strips.slice(-2)) strip.keepWithNext = true;
+      return strips;
     });
   }
 
@@ -104,7 +111,7 @@ export class Typesetter {
     const lines = this.#setter.set(text, typeface, column, parent.add(`H${this.#levels.length}`));
     const marks = { heading, anchor: anchor ?? (level === 1 ? text : undefined) };
     const strips = lines.map((line, index) => ({ ...line, keepWithNext: true, ...(index ? {} : marks) }));
-    return [{ ...gap(before, true), newPage }, ...strips, gap(after, true)];
+    return [{ ...gap(before, true), newPage, leastRoom: level === 1 ? SECTION_START : 0 }, ...strips, gap(after, true)];
   }
 
   #list({ start, items }: Of<'list'>, column: Column, parent: Tag): Strip[] {
