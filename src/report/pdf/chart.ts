@@ -7,7 +7,7 @@ import type { Tag } from './structure.js';
 import { BODY, type Column, inset, SMALL } from './style.js';
 import { ROW_HEADER } from './tables.js';
 
-const BAR = 11;
+const BAR = 10;
 // Only a result is solid.
 const PATTERNS: Partial<Record<Status, Box['pattern']>> = {
   BLOCKED: 'hatched',
@@ -29,13 +29,19 @@ export function setChart(counts: Record<Status, number>, column: Column, setter:
     );
     const number = setter.set(
       String(count),
-      { size: BODY, face: count ? 'bold' : 'regular', colour: count ? 'ink' : 'muted', align: 'right' },
+      {
+        size: BODY,
+        face: count ? 'bold' : 'regular',
+        colour: count ? 'ink' : 'muted',
+        align: 'right',
+        leading: BAR / BODY,
+      },
       { x: column.x, width: 118 },
       row.add('TD'),
     );
     const width = Math.max(2, (track.width * count) / most);
     const bar: Box[] = count ? [{ x: track.x, width, colour: status, pattern: PATTERNS[status] }] : [];
-    return [...backed(across([name, number]), [{ ...track, colour: 'shade' }, ...bar]), band(4.5)];
+    return [...backed(across([name, number]), [{ ...track, colour: 'shade' }, ...bar]), band(3.5)];
   });
   return [...held([band(3), ...bars], 20), gap(4, true)];
 }

@@ -6,7 +6,7 @@ import type { Tag } from './structure.js';
 import { type Column, inset, SMALL } from './style.js';
 
 const SIDE_PAD = 5;
-const TOP_PAD = 3.4;
+const TOP_PAD = 3.2;
 const CELL: Typeface = { size: SMALL, leading: 1.42 };
 const LABEL: Typeface = { ...CELL, colour: 'muted' };
 const HEADER: Typeface = { ...CELL, face: 'bold', colour: 'accent' };

@@ -25,8 +25,8 @@ import { setTable } from './tables.js';
 type Of<Kind> = Extract<Block, { kind: Kind }>;
 
 const HEADINGS = {
-  1: { size: 18, before: 34, after: 11 },
-  2: { size: 11.8, before: 20, after: 6 },
+  1: { size: 18, before: 34, after: 9 },
+  2: { size: 11.8, before: 18, after: 5 },
   3: { size: BODY, before: 12, after: 3 },
 };
 const NOTE: Typeface = { size: SMALL, colour: 'muted' };
@@ -61,7 +61,9 @@ export class Typesetter {
       const strips = this.#block(titlesContents ? { ...block, level: 1 } : block, column, parent);
       // A note stays under its table, unless it is the label of the code that follows.
       const hasNote = block.kind === 'table' && next?.kind === 'paragraph' && next.small && afterNext?.kind !== 'code';
-      if (hasNote) for (const strip of strips.slice(-2)) strip.keepWithNext = true;
+      // The words that lead into an image stay with it, too.
+      const leadsIn = block.kind === 'paragraph' && next?.kind === 'image';
+      if (hasNote || leadsIn) for (const strip of strips.slice(-2)) strip.keepWithNext = true;
       return strips;
     });
   }
