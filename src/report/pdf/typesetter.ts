@@ -64,7 +64,7 @@ export class Typesetter {
       // The words that lead into an image stay with it, too.
       const leadsIn = block.kind === 'paragraph' && next?.kind === 'image';
       if (hasNote || leadsIn) for (const strip of strips.slice(-2)) strip.keepWithNext = true;
-      return strips;
+      return hasNote && strips.length > 0 ? strips.with(-1, gap(5, true)) : strips;
     });
   }
 
