@@ -61,7 +61,7 @@ function byHand(url, html, cwd) {
 }
 
 export const job = (cwd) =>
-  withServer((url) => {
+  withServer(cwd, (url) => {
     const [dir, html, source] = ['job', 'report.html', 'report.typ'].map((name) => join(cwd, name));
     const whole = () =>
       evpack(['run', echoes(dir, url, CASES), '--strict']) +
@@ -107,7 +107,7 @@ export function startUp(cwd) {
 }
 
 export const growth = (cwd) =>
-  withServer((url) => {
+  withServer(cwd, (url) => {
     const peaks = new Map();
     const timers = [200, 2000].flatMap((count) =>
       ['run', 'pack'].map((command) => () => {

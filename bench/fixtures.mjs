@@ -1,24 +1,26 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { ROOT } from '../test/support/cli.js';
 import { call, saying, scopeOf } from '../test/support/scopes.js';
 
 /** The reference server over HTTP, for as long as `work` takes. */
-export async function withServer(work) {
+export async function withServer(cwd, work) {
+  // A pipe would fill up while a timed process blocks this one.
+  const log = join(cwd, 'server.log');
   const server = spawn(process.execPath, [`${ROOT}engagements/everything-http/server.mjs`], {
     env: { PORT: '0' },
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: ['ignore', openSync(log, 'w'), 'ignore'],
   });
   try {
-    for await (const url of createInterface(server.stdout)) {
-      if (!url.startsWith('http://')) continue;
-      // Its log would fill the pipe while a timed process blocks this one.
-      server.stdout.destroy();
-      return await work(url);
+    while (server.exitCode === null) {
+      const url = /^http:.*/m.exec(readFileSync(log, 'utf8'))?.[0];
+      if (url) return await work(url);
+      await sleep(50);
     }
+    throw new Error('The server did not start.');
   } finally {
     server.kill();
   }

@@ -1,6 +1,7 @@
 // Builds dist/. Everything is bundled: the command starts faster, and an install needs no other package.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 import { generate } from './generate.mjs';
 
@@ -11,6 +12,20 @@ const FONTS = {
   mono: 'noto-sans-mono/400Regular/NotoSansMono_400Regular.ttf',
 };
 const FONT_PACKAGES = ['inter', 'noto-sans-mono'].map((name) => `node_modules/@expo-google-fonts/${name}`);
+
+// Loading is most of what a short command does, so what is never called stays out.
+const trimming = {
+  name: 'trimming',
+  setup(bundler) {
+    // Only WOFF2 needs it, and such fonts are refused.
+    bundler.onResolve({ filter: /^brotli\// }, () => ({ path: 'brotli', namespace: 'absent' }));
+    bundler.onLoad({ filter: /./, namespace: 'absent' }, () => ({ contents: 'export default undefined' }));
+    // pdf-lib does not declare that its modules only define things.
+    bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) =>
+      /pdf-lib[\\/]es/.test(resolveDir) ? { path: join(resolveDir, path), sideEffects: false } : undefined,
+    );
+  },
+};
 
 const bundleProgram = () =>
   build({
@@ -23,6 +38,10 @@ const bundleProgram = () =>
     target: 'node20.19',
     mainFields: ['module', 'main'],
     metafile: true,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: 'none',
+    plugins: [trimming],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: { js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);" },
   });

@@ -27,11 +27,15 @@ function write(dir, file, content) {
   writeFileSync(join(dir, file), content);
 }
 
-test('the summary is one page however many findings and open cases there are', async () => {
+test.each([
+  ['A4', 9],
+  ['Letter', 11],
+])('on %s the summary is one page, however many findings and open cases there are', async (paper, rest) => {
   const many = (prefix, definition) => Array.from({ length: 14 }, (_, index) => [`${prefix}-${index}`, definition]);
   const { dir } = await ran({
     path: overHttp(await serveTools({})),
     operations,
+    report: { paper },
     decision: 'Can a pilot rely on it?',
     cases: Object.fromEntries([
       ...many('C', call('echo', {}, saying('never'))),
@@ -47,7 +51,9 @@ test('the summary is one page however many findings and open cases there are', a
   });
   const { pages } = await readPdf((await succeed(['pack', dir])).pdf);
   expect(pageText(pages[1])).toMatch(
-    /Can a pilot rely.*Not ready.*FAIL 14.*Critical.*And 8 more \(8 low\).*Still unknown.*And 11 more.*re-test window ends.*not a score/,
+    new RegExp(
+      `Can a pilot rely.*Not ready.*FAIL 14.*Critical.*And ${rest} more .${rest} low.*Still unknown.*And 11 more.*re-test window ends.*not a score`,
+    ),
   );
   expect(pageText(pages[2])).toContain('Contents');
 });

@@ -1,32 +1,48 @@
-/** The file's numbered objects. Each is compressed as it comes, so a long report is never held as an object graph. */
+/** The file's numbered objects. pdf-lib lays them out; they are handed to it as text, since its object graph is too large for a long report. */
 import { createHash } from 'node:crypto';
+import {
+  PDFContext,
+  type PDFDict,
+  PDFHexString,
+  PDFObject,
+  PDFObjectParser,
+  PDFRawStream,
+  PDFRef,
+  PDFStreamWriter,
+} from '@cantoo/pdf-lib';
 // Not node:zlib, whose bytes differ between builds of Node.
 import { zlibSync } from 'fflate';
-import { ref } from './syntax.js';
 
 const OBJECTS_A_STREAM = 500;
-const ENTRY_BYTES = 7;
+
+class Verbatim extends PDFObject {
+  readonly #source: string;
+
+  constructor(source: string) {
+    super();
+    this.#source = source;
+  }
+
+  override sizeInBytes(): number {
+    return this.#source.length;
+  }
+
+  override copyBytesInto(buffer: Uint8Array, offset: number): number {
+    return Buffer.from(buffer.buffer, buffer.byteOffset, buffer.length).write(this.#source, offset, 'latin1');
+  }
+}
 
 export class PdfFile {
-  readonly #chunks: Uint8Array[] = [];
-  #length = 0;
-  /** For each object, its offset in the file, or its object stream and its place there. */
-  readonly #places: number[] = [0];
-  readonly #holders: number[] = [0];
-  #waiting: { object: number; source: string }[] = [];
-
-  constructor() {
-    this.#append('%PDF-1.7\n%\xe2\xe3\xcf\xd3\n');
-  }
+  readonly #context = PDFContext.create();
+  readonly #identity = createHash('sha256');
 
   /** A number for an object that others refer to before it is written. */
   reserve(): number {
-    this.#holders.push(0);
-    return this.#places.push(0) - 1;
+    return this.#context.nextRef().objectNumber;
   }
 
   add(source: string, object = this.reserve()): number {
-    if (this.#waiting.push({ object, source }) === OBJECTS_A_STREAM) this.#writeWaiting();
+    this.#context.assign(PDFRef.of(object), new Verbatim(source));
     return object;
   }
 
@@ -35,58 +51,15 @@ export class PdfFile {
     return this.addStream(`${entries}/Filter/FlateDecode`, zlibSync(bytes, { level: 3, mem: 4 }));
   }
 
-  addStream(entries: string, bytes: Uint8Array, object = this.reserve()): number {
-    this.#places[object] = this.#length;
-    this.#append(`${object} 0 obj\n<<${entries}/Length ${bytes.length}>>\nstream\n`);
-    this.#append(bytes);
-    this.#append('\nendstream\nendobj\n');
-    return object;
+  addStream(entries: string, bytes: Uint8Array): number {
+    const dictionary = PDFObjectParser.forBytes(Buffer.from(`<<${entries}>>`, 'latin1'), this.#context).parseObject();
+    this.#identity.update(bytes);
+    return this.#context.register(PDFRawStream.of(dictionary as PDFDict, bytes)).objectNumber;
   }
 
-  finish(catalog: number, info: number): Uint8Array {
-    this.#writeWaiting();
-    const id = this.#chunks.reduce((hash, chunk) => hash.update(chunk), createHash('sha256')).digest('hex');
-    const [object, start] = [this.reserve(), this.#length];
-    this.#places[object] = start;
-    const identity = `/Root ${ref(catalog)}/Info ${ref(info)}/ID[${`<${id.slice(0, 32)}>`.repeat(2)}]`;
-    const entries = `/Type/XRef/Size ${object + 1}/W[1 4 2]${identity}/Filter/FlateDecode`;
-    this.addStream(entries, zlibSync(this.#crossReferences(), { level: 1 }), object);
-    this.#append(`startxref\n${start}\n%%EOF\n`);
-    return Buffer.concat(this.#chunks);
-  }
-
-  #crossReferences(): Buffer {
-    const table = Buffer.alloc(this.#places.length * ENTRY_BYTES);
-    for (const [object, place] of this.#places.entries()) {
-      const [holder, at] = [this.#holders[object], object * ENTRY_BYTES];
-      table[at] = holder ? 2 : Number(place > 0);
-      table.writeUInt32BE(holder || place, at + 1);
-      table.writeUInt16BE(holder ? place : 0, at + 5);
-    }
-    // Object 0 heads the list of free objects.
-    table.writeUInt16BE(0xffff, 5);
-    return table;
-  }
-
-  #writeWaiting(): void {
-    const waiting = this.#waiting;
-    if (waiting.length === 0) return;
-    this.#waiting = [];
-    let [index, body] = ['', ''];
-    for (const { object, source } of waiting) {
-      index += `${object} ${body.length} `;
-      body += `${source}\n`;
-    }
-    const holder = this.addDeflated(`/Type/ObjStm/N ${waiting.length}/First ${index.length}`, index + body);
-    for (const [place, { object }] of waiting.entries()) {
-      this.#holders[object] = holder;
-      this.#places[object] = place;
-    }
-  }
-
-  #append(content: string | Uint8Array): void {
-    const bytes = typeof content === 'string' ? Buffer.from(content, 'latin1') : content;
-    this.#chunks.push(bytes);
-    this.#length += bytes.length;
+  finish(catalog: number, info: number): Promise<Uint8Array> {
+    const id = PDFHexString.of(this.#identity.digest('hex').slice(0, 32));
+    this.#context.trailerInfo = { Root: PDFRef.of(catalog), Info: PDFRef.of(info), ID: this.#context.obj([id, id]) };
+    return PDFStreamWriter.forContext(this.#context, Infinity, true, OBJECTS_A_STREAM).serializeToBuffer();
   }
 }

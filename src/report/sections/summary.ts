@@ -9,7 +9,7 @@ import { NOT_CLAIMED_IN_BRIEF, SIMULATION } from '../not-claimed.js';
 import { regressionBlocks } from './retest.js';
 
 const DECISIONS = { ready: 'Ready', conditional: 'Ready on conditions', 'not-ready': 'Not ready' };
-const MOST_ROWS = 9;
+const MOST_ROWS = { A4: 8, Letter: 6 };
 const LEAST_OPEN_ROWS = 3;
 
 /** For one line of a table. The whole text is a link away. */
@@ -90,9 +90,10 @@ function basisNote({ ledger, halts }: ReportFacts): Block {
 
 export function summarySection(report: ReportFacts): Block[] {
   const { scope, review, ledger, index } = report;
+  const rows = MOST_ROWS[report.look.paper];
   const findingRows = Math.min(
     review.findings?.length ?? 0,
-    MOST_ROWS - Math.min(ledger.filter(isOpen).length, LEAST_OPEN_ROWS),
+    rows - Math.min(ledger.filter(isOpen).length, LEAST_OPEN_ROWS),
   );
   return [
     heading(1, 'Summary'),
@@ -106,7 +107,7 @@ export function summarySection(report: ReportFacts): Block[] {
     heading(2, 'Findings by priority'),
     ...findingsTable(report, findingRows),
     heading(2, 'Still unknown'),
-    ...openCases(report, MOST_ROWS - findingRows),
+    ...openCases(report, rows - findingRows),
     paragraph(['The re-test window ends with ', bold(`${index.retestUntil} (UTC)`), '.']),
     note(NOT_CLAIMED_IN_BRIEF),
   ];
