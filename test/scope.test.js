@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
@@ -130,6 +130,7 @@ describe('files as people write them', () => {
   test.each([
     ['a BOM and CRLF', `\ufeff${TEXT.replaceAll('\n', '\r\n')}`],
     ['lone carriage returns', TEXT.replaceAll('\n', '\r')],
+    ['a name in capitals', TEXT, 'Scope.YAML'],
     ['UTF-16', utf16(`\ufeff${TEXT}`)],
     ['big-endian UTF-16 without a BOM', utf16(TEXT).swap16()],
     ['JSON with tabs', JSON.stringify(scopeOf(BASE), null, '\t'), 'scope.json'],
@@ -160,6 +161,7 @@ describe('files as people write them', () => {
   const laughs = Array.from({ length: 30 }, (_, n) => `l${n + 1}: &l${n + 1} [*l${n}, *l${n}]`).join('\n');
   test.each([
     ['tab', TEXT.replace('  name:', '\tname:')],
+    ['YYYY-MM-DD', TEXT.replace('2020-01-01', '03/04/2027')],
     ['Put it in quotes', `${TEXT}regression: [*.example.com]\n`],
     ['already in the same map', `${TEXT}id: again\n`],
     ['refers to itself', `${TEXT}regression: &a [*a]\n`],
@@ -198,17 +200,20 @@ test('init writes a valid scope with its schema and a .gitignore, and never over
   expect([refused.code, refused.stderr.includes(secret)]).toEqual([2, false]);
 });
 
-test("the manual's YAML examples are valid", async () => {
-  const examples = (page) =>
-    [...readFileSync(`${ROOT}docs/${page}.md`, 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parse(text));
-  const [scope, ...parts] = ['scope', 'guard', 'checks', 'redaction', 'review'].flatMap(examples);
-  const isReview = (part) => part.findings ?? part.attachments ?? part.withdrawn;
+const examplesIn = (page) =>
+  [...readFileSync(`${ROOT}docs/${page}`, 'utf8').matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parse(text));
+const EXAMPLES = readdirSync(`${ROOT}docs`).flatMap((page) =>
+  page.endsWith('.md') ? examplesIn(page).map((part, index) => [page, index + 1, part]) : [],
+);
+
+test.each(EXAMPLES)('in %s, YAML example %i is valid as part of the first', async (_page, _number, part) => {
+  const [scope, { identities }] = examplesIn('scope.md');
+  const [{ authorization }] = examplesIn('guard.md');
+  const isReview = ['findings', 'attachments', 'withdrawn', 'reviewed', 'accessReturned'].some((key) => key in part);
+  const cases = new Map([...scope.cases, ...((!isReview && part.cases) || [])].map((each) => [each.id, each]));
   const dir = scratch();
-  const cases = new Map([scope, ...parts].flatMap((part) => part.cases ?? []).map((each) => [each.id, each]));
-  writeFileSync(
-    join(dir, 'scope.yaml'),
-    stringify(Object.assign(scope, ...parts.filter((part) => !isReview(part)), { cases: [...cases.values()] })),
-  );
-  writeFileSync(join(dir, 'review.yaml'), stringify(Object.assign({}, ...parts.filter(isReview))));
-  expect((await succeed(['check', dir])).cases).toHaveLength(3);
+  const whole = { ...scope, identities, authorization, ...(isReview ? {} : part), cases: [...cases.values()] };
+  writeFileSync(join(dir, 'scope.yaml'), stringify(whole));
+  if (isReview) writeFileSync(join(dir, 'review.yaml'), stringify({ format: 1, ...part }));
+  expect((await succeed(['check', dir])).cases.length).toBeGreaterThanOrEqual(cases.size);
 });

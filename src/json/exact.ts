@@ -66,9 +66,26 @@ export function setMember(object: object, key: string, value: unknown): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+const NUMBER_IN_PLACE = /(?:^|[:,[])\s*(-?\d[\d.eE+-]*)(?=\s*(?:[,}\]]|$))/g;
+
+/** Whether JSON.parse might change a number. What only looks like one, inside a string, just costs time. */
+function losesDigits(text: string): boolean {
+  for (const [, number = ''] of text.matchAll(NUMBER_IN_PLACE)) if (String(Number(number)) !== number) return true;
+  return false;
+}
+
+function isDeeper(value: Json, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((member) => isDeeper(member, depth - 1));
+}
+
 /** Throws SyntaxError or TooDeepError. Of duplicate keys the last wins. */
 export function parseJson(text: string, maxDepth = MAX_DEPTH): Json {
-  JSON.parse(text); // The visitor forgives errors; this does not.
+  const parsed: Json = JSON.parse(text); // The visitor below forgives errors; this does not.
+  if (!losesDigits(text)) {
+    if (maxDepth < Infinity && isDeeper(parsed, maxDepth)) throw new TooDeepError();
+    return parsed;
+  }
   const root: Json[] = [];
   const open: (Json[] | JsonObject)[] = [root];
   let key = '';

@@ -40,8 +40,8 @@ function fitsRedacted(stored: Json | undefined, current: Json | undefined): bool
 
 /** Whether a stored value is the current one. A placeholder fits whatever stands in its place. */
 export function isUnchanged(stored: unknown, current: unknown): boolean {
-  const [before, after] = [stored, current].map((value) => parseJson(stringifyJson(value), 1000));
-  return equalJson(before, after, fitsRedacted);
+  const [before, after] = [stringifyJson(stored), stringifyJson(current)];
+  return before === after || equalJson(parseJson(before, 1000), parseJson(after, 1000), fitsRedacted);
 }
 
 /** Lifting or rewording `blocked` is no alteration. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { EvpackError } from '../errors.js';
 import { listed } from '../words.js';
@@ -13,7 +13,12 @@ export interface WrittenFile extends DecodedText {
 
 /** Reads NAME.yaml, NAME.yml or NAME.json, whichever the folder has. */
 export function readWritten(dir: string, name: string): WrittenFile | undefined {
-  const files = ['yaml', 'yml', 'json'].map((ending) => join(dir, `${name}.${ending}`)).filter(existsSync);
+  const names = ['yaml', 'yml', 'json'].map((ending) => `${name}.${ending}`);
+  const present = statSync(dir, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(dir).sort() : [];
+  const exact = present.filter((each) => names.includes(each));
+  // What Windows and macOS would find, Linux finds too.
+  const found = exact.length ? exact : present.filter((each) => names.includes(each.toLowerCase()));
+  const files = found.map((each) => join(dir, each));
   const [file] = files;
   if (!file) return undefined;
   if (files.length > 1) throw new EvpackError('invalid-input', `Keep only one of ${listed(files)}.`);
