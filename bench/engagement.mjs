@@ -75,7 +75,7 @@ export const job = (cwd) =>
     const [ours, peer] = medians([whole, () => byHand(url, html, cwd)]);
     const [pack, printed, typeset] = medians(
       [
-        () => rmSync(join(dir, 'deliveries'), { recursive: true }) ?? evpack(['pack', dir]),
+        () => evpack(['run', echoes(dir, url, CASES), '--strict']) && evpack(['pack', dir]),
         () => chromium(html, join(cwd, 'report.pdf'), cwd),
         () =>
           timed('typst', [

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { decodeHTML } from 'entities';
 import { expect, test } from 'vitest';
 import { codes, evpack, ROOT, succeed } from './support/cli.js';
-import { call, edit, finding, ran, saying, scratch, writeReview } from './support/engagement.js';
+import { call, edit, finding, newSecret, ran, saying, scratch, writeReview } from './support/engagement.js';
 import { readPdf } from './support/pdf.js';
 import { answering, overHttp, sendJson, serveTools } from './support/servers.js';
 import { unzipped } from './support/zip.js';
@@ -243,4 +243,32 @@ test('an image in the review is drawn, in both reports', async () => {
   expect((await readPdf(pdf)).text).toContain('Before The page (supplied by the consultant) after.');
   expect(/\/Subtype\s*\/Image/.test(readFileSync(pdf, 'latin1'))).toBe(true);
   expect(readFileSync(html, 'utf8')).toContain('<img alt="The page" src="data:image/png;base64,iVBOR');
+});
+
+test('a withdrawn attachment is not delivered again, and neither a logo nor the handover note carries a secret out', async () => {
+  const env = { TOKEN: newSecret() };
+  const { dir } = await ran(
+    {
+      path: overHttp(await serveTools({})),
+      operations,
+      cases: { a: call('echo') },
+      redaction: [{ env: 'TOKEN' }],
+      report: { logo: 'logo.png' },
+    },
+    { env },
+  );
+  write(dir, 'logo.png', Buffer.concat([readFileSync(`${ROOT}docs/summary.png`), Buffer.from(env.TOKEN)]));
+  write(dir, 'server.log', 'A line.\n');
+  const attachments = [{ file: 'server.log', title: 'Log' }];
+  writeReview(dir, { attachments });
+  write(dir, 'templates/handover.txt.hbs', `{{zipHash}} ${env.TOKEN}`);
+  expect(codes((await evpack(['pack', dir, '--json'], { env })).json)).toEqual(['secret-found']);
+  rmSync(join(dir, 'templates'), { recursive: true });
+  const [, logo] = /base64,([^"]+)/.exec(readFileSync((await succeed(['pack', dir], { env })).html, 'utf8'));
+  expect(atob(logo).includes(env.TOKEN)).toBe(false);
+  writeReview(dir, {
+    attachments,
+    withdrawn: [{ file: 'data/deliveries/001/attachments/1-server.log', reason: 'Asked.' }],
+  });
+  expect(codes((await evpack(['pack', dir, '--json'], { env })).json)).toEqual(['attachment-withdrawn']);
 });

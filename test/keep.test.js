@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { evpack, succeed } from './support/cli.js';
@@ -79,7 +79,7 @@ test('purge lists by default, and deletes evidence and then reports, each after 
   writeFileSync(join(outside, 'mine.txt'), 'Mine.');
   symlinkSync(outside, join(dir, 'runs/link'));
   cpSync(asFolder(await unzipped(zip)), join(dir, 'deliveries/001/unpacked'), { recursive: true });
-  writeFileSync(join(dir, 'deliveries/001/notes.txt'), 'Mine too.');
+  writeFileSync(join(dir, 'deliveries/001/notes-001.zip'), 'Mine too.');
   edit(dir, 'scope.yaml', ({ terms }) => Object.assign(terms, { evidenceDays: 1, reportMonths: 1 }));
   const before = filesIn(dir);
   expect(await succeed(['purge', dir, '--yes'], on('2031-03-31', '23:59:59.999'))).toMatchObject({
@@ -90,14 +90,14 @@ test('purge lists by default, and deletes evidence and then reports, each after 
   expect([listed.deleted, filesIn(dir)]).toEqual([false, before]);
 
   const purged = await succeed(['purge', dir, '--yes'], on('2031-04-01', '00:00:00'));
-  expect([purged.due, purged.warnings]).toEqual([listed.due, [expect.stringContaining('notes.txt')]]);
+  expect([purged.due, purged.warnings]).toEqual([listed.due, [expect.stringContaining('notes-001.zip')]]);
   const after = filesIn(dir);
   const gone = [...before.keys()].filter((file) => !after.has(file));
   expect(readJson(purged.record).deleted.map(({ file }) => file)).toEqual(expect.arrayContaining(gone));
   expect([...after.keys()].filter((file) => /\.(zip|html|pdf)$|index|captures|notes/.test(file))).toEqual([
     'deliveries/001/index.json',
     'deliveries/001/job-001.pdf',
-    'deliveries/001/notes.txt',
+    'deliveries/001/notes-001.zip',
   ]);
   expect([[...after.values()].join().includes('Nightjar'), filesIn(outside).size]).toEqual([false, 1]);
   expect(await statusOf(dir, '2031-04-02')).toMatchObject({
@@ -114,7 +114,7 @@ test('purge lists by default, and deletes evidence and then reports, each after 
 
   expect((await succeed(['purge', dir, '--yes'], on('2032-03-01', '23:59:59.999'))).deleted).toBe(false);
   await succeed(['purge', dir, '--yes'], on('2032-03-02', '00:00:00'));
-  expect([...filesIn(join(dir, 'deliveries')).keys()]).toEqual(['001/notes.txt', '001/receipt.json']);
+  expect([...filesIn(join(dir, 'deliveries')).keys()]).toEqual(['001/notes-001.zip', '001/receipt.json']);
   expect(await statusOf(dir, '2032-03-02')).toMatchObject({
     counts: { FAIL: 1 },
     limits: { requests: { used: 4 } },
@@ -130,6 +130,8 @@ test('nothing is due before a delivery, while the window is open, or under a re-
   expect(await succeed(['purge', dir], on('2031-03-20'))).toMatchObject({ due: [], evidenceUntil: '2031-03-31' });
   await succeed(['retest', dir, '--target-version', '2'], on('2031-03-30'));
   expect(await succeed(['purge', dir], on('2031-04-02'))).toMatchObject({ due: [], evidenceUntil: '2031-04-04' });
+  writeFileSync(join(dir, 'runs/001/seal.json'), 'damaged');
+  expect((await succeed(['purge', dir, '--yes'], on('2031-04-02'))).deleted).toBe(false);
   mkdirSync(join(dir, 'empty'));
   expect((await evpack(['purge', join(dir, 'empty'), '--yes'])).code).toBe(2);
 });
@@ -140,4 +142,21 @@ test('a purge that was killed is finished by the next', async () => {
   expect((await statusOf(dir, '2031-05-01')).deletions[0].state).toBe('due');
   await succeed(['purge', dir, '--yes'], on('2031-05-01'));
   expect([...filesIn(dir).values()].join()).not.toContain('Nightjar');
+});
+
+test.each([
+  ['a removed delivery', (dir) => rmSync(join(dir, 'deliveries/001'), { recursive: true })],
+  [
+    'a later deadline in the index',
+    (dir) =>
+      writeFileSync(
+        join(dir, 'deliveries/001/index.json'),
+        JSON.stringify({ ...readJson(dir, 'deliveries/001/index.json'), retestUntil: '2099-01-01' }),
+      ),
+  ],
+])('%s does not open the way to more testing', async (_name, tamper) => {
+  const { dir } = await delivered();
+  tamper(dir);
+  for (const args of [['status'], ['run'], ['retest', '--target-version', '2']])
+    expect((await evpack([...args, dir], on('2031-06-01'))).code, args[0]).toBe(1);
 });

@@ -128,7 +128,10 @@ test('a charge that was under way counts, is UNKNOWN, and is sent again only by 
   for (const _ of [1, 2])
     expect(verdicts(await succeed(['run', dir]))).toEqual({ a: PASS, pay: 'UNKNOWN not-repeated', c: PASS });
   expect(server.operations().filter((each) => each === 'tools/call pay')).toHaveLength(1);
-  const again = await succeed(['run', dir, '--case', 'pay']);
+  await succeed(['pack', dir]);
+  const retest = (...flags) => succeed(['retest', dir, '--target-version', '2', ...flags]);
+  expect(verdicts(await retest())).toEqual({ pay: 'UNKNOWN not-repeated' });
+  const again = await retest('--repeat', 'pay');
   expect([verdicts(again), again.warnings]).toEqual([{ pay: PASS }, [expect.stringContaining('has been sent again')]]);
 });
 

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { requireText } from '../arguments.js';
 import type { RawCapture, Run } from '../formats/index.js';
-import { at } from '../json/exact.js';
+import { at, withinDepth } from '../json/exact.js';
 import { redactCapture } from '../redact/capture.js';
 import { redactRecord } from '../redact/records.js';
 import { Alarms, withheld } from '../run/alarms.js';
@@ -12,6 +12,7 @@ import { judged } from '../run/judged.js';
 import { newRun } from '../run/new-run.js';
 import { type OneCase, withOneCase } from '../run/one-case.js';
 import type { RunReport } from '../run/reports.js';
+import { assertFresh, spanOf } from './freshness.js';
 import { intakeOfHar } from './har.js';
 import type { Intake } from './intake.js';
 import { parsed, readJsonText } from './json-file.js';
@@ -30,7 +31,7 @@ function intakeOf(file: string, one: OneCase, options: ImportOptions): Intake {
   const text = readJsonText(file);
   if (/^\s*\[/.test(text)) return intakeOfSuite(file, [scenarioOf(file, text)], one, options);
   // The bodies are strings, so their numbers stay exact.
-  const har = parsed(file, text, JSON.parse);
+  const har = parsed(file, text, (json) => withinDepth(JSON.parse(json)));
   if (!Array.isArray(at(har, 'log', 'entries')))
     refuse(`${file} is neither a HAR file, which has log.entries, nor the suite's checks.json, which is a list.`);
   if ((options.suiteVersion ?? options.command ?? options.requirements) !== undefined)
@@ -43,6 +44,8 @@ function takeIn(file: string, one: OneCase, options: ImportOptions): Run {
   const { scope, redactor } = engagement;
   const { exchanges, imported, remarks, doubt } = intakeOf(file, one, options);
   if (exchanges.length > MAX_EXCHANGES) refuse(`${file} passes the limit of 50,000 entries for one import.`);
+  const span = spanOf(exchanges);
+  assertFresh(file, span, one);
   const { recorder, conditions } = newRun(engagement, history, plan);
   // There is no testing to halt. A foreign credential is redacted like any other.
   const alarms = new Alarms({ ...scope.authorization, onForeignCredential: 'redact' }, redactor);
@@ -62,7 +65,7 @@ function takeIn(file: string, one: OneCase, options: ImportOptions): Run {
     remarks.push(`${alarming[0]} It is withheld${more}. Tell ${scope.authorization.contact}.`);
   }
   remarks.push(...overstepping(captures, scope, path));
-  const origin = { ...imported, file: basename(resolve(file)), kept: captures.length, remarks };
+  const origin = { ...imported, ...span, file: basename(resolve(file)), kept: captures.length, remarks };
   redactRecord(origin, redactor); // The command may hold a token.
 
   const attempt = judged(definition, path, { opening: [], captures }, 1, new Date().toISOString());

@@ -29,6 +29,9 @@ function citedEvidence(ids: string[], { history, definition }: OneCase): string[
     const entry = known.find((each) => each.id === id.trim().toUpperCase());
     if (!entry) refuse(`There is no evidence ${id}. An ID looks like E-001-0002, and a run's run.json lists them.`);
     if (entry.case !== definition.id) refuse(`${entry.id} is evidence of ${entry.case}, not of ${definition.id}.`);
+    const delivered = history.deliveries.at(-1)?.index.runs.length ?? 0;
+    if (Number(entry.id.split('-')[1]) <= delivered)
+      refuse(`${entry.id} has been delivered. A re-test needs evidence of the new version.`);
     return entry.id;
   });
 }
@@ -44,6 +47,7 @@ function state(one: OneCase, options: RecordOptions): Run {
   };
   const reviewed = optionalText('The statement of review', options.reviewed);
   if (isPlaceholder(reviewed ?? '')) refuse('The statement of review still says TODO. Write it, or leave it out.');
+  if (isPlaceholder(statement.observed)) refuse('The note still says TODO. Write what you saw.');
   const cited = citedEvidence(listOf('evidence', options.evidence), one);
   const paths = new Map(listOf('attach', options.attach).map((file) => [resolve(file), file]));
   const files = [...paths.values()].map(readAttached);

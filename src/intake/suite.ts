@@ -2,6 +2,7 @@
 import type { Result } from '../formats/index.js';
 import { stringifyJson, textAt } from '../json/exact.js';
 import { isScripted } from '../judge/cases.js';
+import { unknown } from '../judge/verdict.js';
 import type { OneCase } from '../run/one-case.js';
 import { httpUrlOf } from '../scope/permissions.js';
 import { listed } from '../words.js';
@@ -39,14 +40,8 @@ function suiteOf(options: ImportOptions): Suite {
   return { version, channel, command: command ?? UNKNOWN, requirements };
 }
 
-function remarksOn(suite: Suite, scenarios: Scenario[], { history, definition, path }: OneCase): string[] {
-  const facts = { version: suite.version, command: suite.command, 'requirement set': suite.requirements };
-  const unstated = Object.entries(facts).flatMap(([name, value]) => (value === UNKNOWN ? name : []));
-  const otherChannel = history.runs
-    .flatMap(({ record }) => record.results)
-    .filter((result) => result.case === definition.id && result.path === path.id)
-    .map(({ imported }) => imported?.suite?.channel ?? UNKNOWN)
-    .find((channel) => ![UNKNOWN, suite.channel].includes(channel));
+/** Why success in this output would not be success of the case. */
+function gapsIn(suite: Suite, scenarios: Scenario[], { path }: OneCase): string[] {
   const scoped = httpUrlOf(path.url);
   const elsewhere = [
     ...scenarios.flatMap(({ checks }) => checks.map((check) => textAt(check, 'details', 'serverUrl'))),
@@ -56,19 +51,32 @@ function remarksOn(suite: Suite, scenarios: Scenario[], { history, definition, p
     .find((url) => url && !(scoped && isAt(scoped, url)));
   const empty = scenarios.filter(({ checks }) => checks.length === 0).map(({ name }) => name);
   return [
+    elsewhere && `The suite was run against ${elsewhere.href}, which is not the endpoint of the path ${path.id}.`,
+    empty.length > 0 && `The suite wrote no check for ${listed(empty)}.`,
+  ].filter((gap) => typeof gap === 'string');
+}
+
+function remarksOn(suite: Suite, { history, definition, path }: OneCase): string[] {
+  const facts = { version: suite.version, command: suite.command, 'requirement set': suite.requirements };
+  const unstated = Object.entries(facts).flatMap(([name, value]) => (value === UNKNOWN ? name : []));
+  const otherChannel = history.runs
+    .flatMap(({ record }) => record.results)
+    .filter((result) => result.case === definition.id && result.path === path.id)
+    .map(({ imported }) => imported?.suite?.channel ?? UNKNOWN)
+    .find((channel) => ![UNKNOWN, suite.channel].includes(channel));
+  return [
     unstated.length > 0 &&
       `Neither the files nor the consultant gave the suite's ${listed(unstated)}: recorded as unknown.`,
     suite.channel === 'alpha' && `Version ${suite.version} of the suite is a pre-release, whose checks may change.`,
     otherChannel && `An earlier import for this case is of the ${otherChannel} suite. The two are not comparable.`,
-    elsewhere && `The suite was run against ${elsewhere.href}, which is not the endpoint of the path ${path.id}.`,
-    empty.length > 0 && `The suite wrote no check for ${listed(empty)}.`,
   ].filter((remark) => typeof remark === 'string');
 }
 
 export function intakeOfSuite(file: string, scenarios: Scenario[], one: OneCase, options: ImportOptions): Intake {
   assertMaySettle(one);
   const suite = suiteOf(options);
-  const remarks = remarksOn(suite, scenarios, one);
+  const gaps = gapsIn(suite, scenarios, one);
+  const remarks = [...remarksOn(suite, one), ...gaps];
   const now = new Date().toISOString();
   const exchanges = scenarios.flatMap(({ name, checks }) =>
     checks.map((check): Exchange => {
@@ -89,5 +97,9 @@ export function intakeOfSuite(file: string, scenarios: Scenario[], one: OneCase,
   if (scenarios.some(({ checks }) => checks.some((check) => !timeOf(textAt(check, 'timestamp')))))
     remarks.push('A check that gives no time of its own has the time of the import.');
   one.engagement.redactor.continueAfter(JSON.stringify(exchanges));
-  return { exchanges, imported: { kind: 'conformance', dropped: 0, suite }, remarks };
+  const doubt: Intake['doubt'] = ({ status }) =>
+    status === 'PASS' && gaps.length
+      ? unknown('import-incomplete', `Every check succeeded. ${gaps.join(' ')}`)
+      : undefined;
+  return { exchanges, imported: { kind: 'conformance', dropped: 0, suite }, remarks, doubt };
 }

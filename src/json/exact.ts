@@ -79,12 +79,16 @@ function isDeeper(value: Json, depth: number): boolean {
   return depth === 0 || Object.values(value).some((member) => isDeeper(member, depth - 1));
 }
 
+export function withinDepth(value: Json, maxDepth = MAX_DEPTH): Json {
+  if (maxDepth < Infinity && isDeeper(value, maxDepth)) throw new TooDeepError();
+  return value;
+}
+
 /** Throws SyntaxError or TooDeepError. Of duplicate keys the last wins. */
 export function parseJson(text: string, maxDepth = MAX_DEPTH): Json {
   const parsed: Json = JSON.parse(text); // The visitor below forgives errors; this does not.
   if (!losesDigits(text)) {
-    if (maxDepth < Infinity && isDeeper(parsed, maxDepth)) throw new TooDeepError();
-    return parsed;
+    return withinDepth(parsed, maxDepth);
   }
   const root: Json[] = [];
   const open: (Json[] | JsonObject)[] = [root];

@@ -35,7 +35,7 @@ export async function purge(folder: string, { yes }: PurgeOptions = {}): Promise
     const remains = remainsOf(dir);
     if (!remains) return { due: [], deleted: false, warnings: [] };
     const { evidenceUntil, reportsUntil } = remains;
-    const { holdings, foreign } = holdingsIn(dir);
+    const { holdings, foreign } = holdingsIn(dir, remains.summary.engagement);
     const due = holdings.filter(({ kind }) => dayOf(new Date()) > (kind === 'evidence' ? evidenceUntil : reportsUntil));
     // The record comes first: if deleting is cut short, the gaps are explained and the next purge finishes it.
     const record =

@@ -25,8 +25,12 @@ function limitsOf({ authorization: { limits } }: Scope, { requests, cost }: Usag
   return { requests: { used: requests, limit: limits?.requests }, cost: { used: cost, limit: limits?.cost } };
 }
 
-function deletionsOf(dir: string, { evidenceUntil, reportsUntil }: Retention): EngagementStatus['deletions'] {
-  const { holdings } = holdingsIn(dir);
+function deletionsOf(
+  dir: string,
+  engagement: string,
+  { evidenceUntil, reportsUntil }: Retention,
+): EngagementStatus['deletions'] {
+  const { holdings } = holdingsIn(dir, engagement);
   return (['evidence', 'report'] as const).map((kind) => {
     const until = kind === 'evidence' ? evidenceUntil : reportsUntil;
     const isHeld = holdings.some((holding) => holding.kind === kind);
@@ -60,7 +64,11 @@ function ofDeliveries(dir: string, { runs, deliveries }: History): Findings {
       included: termsOf(deliveredScope(first)).retests,
       used: runs.at(-1)?.record.retest?.number ?? 0,
     },
-    deletions: deletionsOf(dir, retentionOf(deliveredScope(last), last.index, runs.at(-1)?.record.endedAt)),
+    deletions: deletionsOf(
+      dir,
+      last.index.engagement,
+      retentionOf(deliveredScope(last), last.index, runs.at(-1)?.record.endedAt),
+    ),
   };
 }
 
@@ -102,7 +110,7 @@ function ofPurged({ dir, scope }: Engagement, purge: Purge): Findings {
     runs: { total: runs },
     limits: limitsOf(scope, usage),
     delivery: { delivery, deliveredAt },
-    deletions: deletionsOf(dir, purge),
+    deletions: deletionsOf(dir, purge.summary.engagement, purge),
     accessToReturn: accessOf(scope, openReview(dir).review),
   };
 }

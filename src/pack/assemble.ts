@@ -73,7 +73,7 @@ export async function assemble(
   onProgress({ step: 'Checking and redacting the evidence' });
   const material = materialOf(engagement, history, reviewFile.review);
   const { scope, scopeText, copies } = material;
-  const attachments = attachmentsOf(dir, reviewFile, folder, redactor);
+  const attachments = attachmentsOf(dir, reviewFile, folder, redactor, carried.withdrawn);
   const additions = additionsOf(material, attachments.files, carried, occasion);
   const index = indexOf(material, additions, { ...history, carried }, occasion, redactor);
   onProgress({ step: 'Drawing the report' });

@@ -1,11 +1,12 @@
 import { basename, resolve } from 'node:path';
 import { messageOf, type Problem } from '../errors.js';
-import type { AttachmentEntry } from '../formats/index.js';
+import type { AttachmentEntry, Withdrawal } from '../formats/index.js';
 import { safeName } from '../redact/attachments.js';
 import { type OutsideFile, outsideFileOf, readOutsideFile } from '../redact/file.js';
 import { stripImage } from '../redact/images.js';
 import type { Redactor } from '../redact/redactor.js';
 import type { ReviewFile } from '../review/read.js';
+import { sha256 } from '../store/files.js';
 import { type BagFile, bagFile } from './bag.js';
 import { AS_DATA, AS_TEXT, hitsIn } from './scan.js';
 
@@ -22,6 +23,7 @@ export function attachmentsOf(
   { review, locate }: ReviewFile,
   folder: string,
   redactor: Redactor,
+  withdrawn: Withdrawal[],
 ): Attachments {
   const attachments: Attachments = { files: [], sources: new Map(), problems: [] };
   for (const [position, { file, title, reviewed }] of (review.attachments ?? []).entries()) {
@@ -41,7 +43,14 @@ export function attachmentsOf(
     const remedy = isText ? 'Attach a copy made with "evpack redact".' : 'Attach a copy without it.';
     const hits = hitsIn(resolve(dir, file), text, redactor.inspect(text, isText ? AS_TEXT : AS_DATA), remedy);
     attachments.problems.push(...hits);
-    if (!isText && reviewed === undefined) {
+    const hash = withdrawn.length ? sha256(bytes) : '';
+    if (withdrawn.some((each) => each.sha256 === hash)) {
+      report(
+        'attachment-withdrawn',
+        `${file} has been withdrawn, and would be delivered again.`,
+        'Take it off the attachments.',
+      );
+    } else if (!isText && reviewed === undefined) {
       report(
         'attachment-unreviewed',
         `${file} is not text, so it cannot be scanned for secrets.`,

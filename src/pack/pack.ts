@@ -42,6 +42,13 @@ function warningsFor(engagement: Engagement, history: History, reviewFile: Revie
   return warnings.filter((warning) => typeof warning === 'string');
 }
 
+function quotingWarnings({ index: { withdrawn, delivery } }: Assembled): string[] {
+  const ids = withdrawn.flatMap((entry) => (entry.delivery === delivery && entry.id) || []);
+  const advice =
+    'To keep certain words out of the pack, add a redaction rule for them: every file that has them is then named.';
+  return ids.length ? [`Verdicts and reports may still quote ${listed(ids)}, although withdrawn. ${advice}`] : [];
+}
+
 function redactionTotals({ removals }: Assembled): PackReport['redactions'] {
   const totals = new Map<string, number>();
   for (const { rule, count } of removals.flatMap(({ redactions }) => redactions))
@@ -120,7 +127,7 @@ async function packNext(
       retestUntil: assembled.index.retestUntil,
       redactions: redactionTotals(assembled),
       problems,
-      warnings: warningsFor(engagement, history, reviewFile, ledger),
+      warnings: [...warningsFor(engagement, history, reviewFile, ledger), ...quotingWarnings(assembled)],
     };
   } finally {
     last?.pack.close();

@@ -3,11 +3,13 @@ import type { KeyObject } from 'node:crypto';
 import { renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { dayOf } from '../calendar.js';
+import { EvpackError } from '../errors.js';
 import type { Receipt } from '../formats/index.js';
 import type { OnProgress } from '../progress.js';
 import type { Engagement } from '../scope/read.js';
 import { deliveryFolder, HANDOVER, REPORT_TEXT } from '../store/deliveries.js';
-import { hashFile, hashOf, makePrivateFolder, toJsonText, writePrivate } from '../store/files.js';
+import { hashFile, hashOf, makePrivateFolder, sha256, toJsonText, writePrivate } from '../store/files.js';
+import { writeHead } from '../store/head.js';
 import { fillTemplate } from '../templates.js';
 import { SIGNATURE, TAG_MANIFEST } from '../verify/core/source.js';
 import { visible } from '../words.js';
@@ -16,6 +18,7 @@ import { attestationOf } from './attestation.js';
 import { bagFile, writeZip } from './bag.js';
 import { type Encryption, encryptFile } from './encryption.js';
 import type { PackReport } from './options.js';
+import { scanComposed } from './scan.js';
 import { fingerprintOf, sshSignature } from './signing.js';
 
 export interface Keys extends Pick<Encryption, 'encrypter'> {
@@ -66,7 +69,7 @@ function removalsText({ removals }: Assembled): string {
 }
 
 export async function publish(
-  { dir, folders }: Engagement,
+  { dir, folders, redactor }: Engagement,
   assembled: Assembled,
   keys: Keys,
   onProgress: OnProgress,
@@ -77,6 +80,7 @@ export async function publish(
   const signature = signKey !== undefined && tagManifest ? sshSignature(tagManifest, signKey) : undefined;
   const signer = signature && fingerprintOf(signature);
   const folder = index.draft ? join(dir, 'draft') : deliveryFolder(dir, index.delivery);
+  const indexText = toJsonText(index);
   const part = `${folder}.part`;
   const [zip, pdf, html, attestation] = [`${name}.zip`, `${name}.pdf`, `${name}.html`, `${name}.intoto.json`];
   try {
@@ -94,13 +98,17 @@ export async function publish(
       deliveredAt: index.deliveredAt,
       zip: { file: zip, size: statSync(join(part, zip)).size, sha256: await hashFile(join(part, zip)) },
       pdf: hashOf(pdf, assembled.pdf),
+      index: sha256(indexText),
     };
     const handover = handoverOf(assembled, receipt, signer, keys, folders);
+    const hits = await scanComposed([bagFile(HANDOVER, handover)], redactor);
+    if (hits.length)
+      throw new EvpackError('not-deliverable', 'Nothing was delivered: the handover note holds a secret.', hits);
     const contents = {
       [pdf]: assembled.pdf,
       [html]: assembled.html,
       [HANDOVER]: handover,
-      'index.json': toJsonText(index),
+      'index.json': indexText,
       'receipt.json': toJsonText(receipt),
       ...(attestKey ? { [attestation]: attestationOf(index, receipt, attestKey) } : {}),
       ...(index.draft
@@ -112,6 +120,8 @@ export async function publish(
     if (encrypter) for (const file of [zip, pdf]) await encryptFile(encrypter, join(part, file));
     if (index.draft) rmSync(folder, { recursive: true, force: true });
     renameSync(part, folder);
+    const lastRun = index.runs.at(-1)?.run;
+    if (lastRun && !index.draft) writeHead(dir, lastRun, index.delivery);
     return {
       pdf: join(folder, pdf),
       html: join(folder, html),

@@ -36,7 +36,8 @@ async function filesOf(
     .filter(({ id, role }) => role === 'attachment' && available.has(id));
   const files = new Map<string, Buffer>();
   let room = MOST_EMBEDDED_BYTES;
-  for (const [key, { size, load }] of [...stated.map((file) => [file.id, file] as const), ...attachments.sources]) {
+  const all = [...stated.map((file) => [file.id, file] as const), ...attachments.sources];
+  for (const [key, { size, load }] of all.sort(([, a], [, b]) => a.size - b.size)) {
     const bytes = size <= room ? await load() : undefined;
     if (!bytes) continue;
     files.set(key, bytes);

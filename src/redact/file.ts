@@ -39,7 +39,8 @@ export function outsideFileOf(bytes: Buffer): OutsideFile {
 /** A file from outside: an attachment, or one that is to be redacted. */
 export function readOutsideFile(path: string): OutsideFile {
   const stats = statSync(requireText('The file', path), { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) throw new EvpackError('invalid-input', `There is no file ${path}.`);
+  if (stats?.isDirectory()) throw new EvpackError('invalid-input', `${path} is a folder. Name a file.`);
+  if (!stats) throw new EvpackError('invalid-input', `There is no file ${path}.`);
   if (stats.size > MAX_BYTES) throw new EvpackError('invalid-input', `${path} is larger than the limit of 200 MB.`);
   return outsideFileOf(readFileSync(path));
 }

@@ -5,6 +5,7 @@ import { firmSchema } from '../formats/generated/schemas.js';
 import { isFirm } from '../formats/generated/validators.js';
 import type { ReportStyle } from '../formats/index.js';
 import { readOutsideFile } from '../redact/file.js';
+import { stripImage } from '../redact/images.js';
 import type { Engagement } from '../scope/read.js';
 import { parseWritten } from '../yaml/document.js';
 import { readWritten } from '../yaml/file.js';
@@ -38,13 +39,15 @@ function accentOf(colour = DEFAULT_ACCENT): string {
   );
 }
 
-function logoOf(file: string, consultant: string): Look['logo'] {
-  const { bytes } = readOutsideFile(file);
-  if (['png', 'jpeg'].includes(imageTypeOf(bytes) ?? '')) return { bytes, alt: `Logo of ${consultant}` };
-  throw new EvpackError('invalid-input', `The logo ${file} is not a PNG or JPEG file.`);
+function logoOf(file: string, { scope, redactor }: Engagement): Look['logo'] {
+  const bytes = stripImage(readOutsideFile(file).bytes)?.bytes;
+  if (!bytes || !['png', 'jpeg'].includes(imageTypeOf(bytes) ?? ''))
+    throw new EvpackError('invalid-input', `The logo ${file} is not a whole PNG or JPEG file.`);
+  return { bytes, alt: `Logo of ${redactor.text(scope.consultant)}` };
 }
 
-export function readLook({ dir, scope, folders, redactor }: Engagement): { look: Look; details?: string } {
+export function readLook(engagement: Engagement): { look: Look; details?: string } {
+  const { dir, scope, folders, redactor } = engagement;
   const styles = [withFullPaths(scope.report ?? {}, dir), ...folders.slice(1).flatMap(styleOfFirm)];
   const chosen = <K extends keyof ReportStyle>(key: K): ReportStyle[K] =>
     styles.find((style) => style[key] !== undefined)?.[key];
@@ -53,7 +56,7 @@ export function readLook({ dir, scope, folders, redactor }: Engagement): { look:
     look: {
       paper: chosen('paper') ?? 'A4',
       accent: accentOf(chosen('colour')),
-      logo: logo === undefined ? undefined : logoOf(logo, redactor.text(scope.consultant)),
+      logo: logo === undefined ? undefined : logoOf(logo, engagement),
       fonts: styles.flatMap(({ fonts = [] }) => fonts.map((name) => ({ name, bytes: readOutsideFile(name).bytes }))),
     },
     details: details && redactor.text(details),

@@ -81,9 +81,7 @@ export async function execute(
   const junit = options.junit === undefined ? undefined : junitTarget(engagement.dir, options.junit);
   const ledger = ledgerOf(scope, history.runs);
   const passes = new Passes(ledger);
-  const interrupted = new Map(
-    ledger.map((each) => [`${each.definition.id} ${each.path}`, interruptedIn(each, plan.retest?.number ?? 0)]),
-  );
+  const interrupted = new Map(ledger.map((each) => [`${each.definition.id} ${each.path}`, interruptedIn(each)]));
   const repeated: string[] = [];
   const heldBack = (definition: PlannedCase, path: Path): Verdict | undefined => {
     const run = interrupted.get(`${definition.id} ${path.id}`);

@@ -9,10 +9,10 @@ import { intentOfStep } from '../scope/preview.js';
 import type { Standing } from '../store/ledger.js';
 
 /** The run in which the case was last executed, if it was interrupted there. */
-export function interruptedIn({ results }: Standing, period: number): string | undefined {
+export function interruptedIn({ results }: Standing): string | undefined {
   const last = results.findLast(isExecuted);
   const isInterrupted = [last, last?.attempts.at(-1)].some((each) => each?.reasonCode === 'interrupted');
-  return isInterrupted && last?.period === period ? last.run : undefined;
+  return isInterrupted ? last?.run : undefined;
 }
 
 export function mayHaveEffect(definition: PlannedCase, path: Path, scope: Scope): boolean {

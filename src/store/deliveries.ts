@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Problem } from '../errors.js';
 import { isEvidenceIndex, isReceipt } from '../formats/generated/validators.js';
 import type { EvidenceIndex, Receipt } from '../formats/index.js';
-import { damaged, hashFile, numberedIn, readRecord } from './files.js';
+import { damaged, hashFile, numberedIn, readRecord, readStored, sha256 } from './files.js';
 
 /** The words of a delivered report, kept beside it so that a later rule can be tried on them. */
 export const REPORT_TEXT = 'report.txt';
@@ -30,7 +30,10 @@ export function readDeliveries(dir: string): StoredDelivery[] {
   return numberedIn(join(dir, 'deliveries')).map((delivery) => {
     const folder = deliveryFolder(dir, delivery);
     const index = readRecord(join(folder, 'index.json'), isEvidenceIndex);
-    return { folder, index, receipt: readRecord(join(folder, 'receipt.json'), isReceipt) };
+    const receipt = readRecord(join(folder, 'receipt.json'), isReceipt);
+    if (receipt.index !== undefined && receipt.index !== sha256(readStored(join(folder, 'index.json'))))
+      throw damaged(join(folder, 'index.json'), 'The file differs from the one that was delivered.');
+    return { folder, index, receipt };
   });
 }
 
@@ -38,9 +41,9 @@ export function readDeliveries(dir: string): StoredDelivery[] {
 export async function deliveryDamage(deliveries: StoredDelivery[]): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const { folder, receipt } of deliveries) {
-    for (const { file, sha256 } of [receipt.zip, receipt.pdf]) {
+    for (const { file, sha256: delivered } of [receipt.zip, receipt.pdf]) {
       const path = join(folder, file);
-      if (!existsSync(path) || (await hashFile(path)) !== sha256)
+      if (!existsSync(path) || (await hashFile(path)) !== delivered)
         problems.push(...damaged(path, 'The file is missing, or has changed since it was delivered.').problems);
     }
   }

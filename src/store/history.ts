@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dayOf } from '../calendar.js';
 import { EvpackError } from '../errors.js';
-import type { Scope, Usage } from '../formats/index.js';
+import type { Run, Scope, Usage } from '../formats/index.js';
 import { addCost } from '../scope/permissions.js';
 import { parseStoredScope } from '../scope/read.js';
 import { readDeliveries, type StoredDelivery } from './deliveries.js';
@@ -24,7 +24,7 @@ export interface History {
 /** `sealed` passes over a run that another command is still writing. */
 export function readHistory(dir: string, which: 'all' | 'sealed' = 'all'): History {
   const history = { runs: readRuns(dir, which), deliveries: readDeliveries(dir) };
-  assertHead(dir, history.runs);
+  assertHead(dir, history.runs, history.deliveries);
   for (const [position, { run, seal }] of history.deliveries.at(-1)?.index.runs.entries() ?? []) {
     if (history.runs[position]?.sealHash !== seal) {
       throw damaged(runFolder(dir, run), 'The run was removed or changed after it was delivered.');
@@ -63,7 +63,7 @@ export function withHistory<T>(dir: string, work: (history: History) => Promise<
   });
 }
 
-export function usageOf({ runs }: Pick<History, 'runs'>): Usage {
+export function usageOf({ runs }: { runs: { record: Pick<Run, 'usage'> }[] }): Usage {
   return runs.reduce(
     (sum, { record: { usage } }) => ({ requests: sum.requests + usage.requests, cost: addCost(sum.cost, usage.cost) }),
     { requests: 0, cost: 0 },

@@ -130,8 +130,14 @@ export function hasFailed({ results, leading }: Standing): boolean {
   );
 }
 
-export function isOpen({ leading: { status } }: Standing): boolean {
-  return status === 'BLOCKED' || status === 'UNKNOWN';
+/** Stating that a case does not apply does not settle its failure. */
+export function isOpen(standing: Standing): boolean {
+  const { status, obtained } = standing.leading;
+  return (
+    status === 'BLOCKED' ||
+    status === 'UNKNOWN' ||
+    (status === 'NOT_APPLICABLE' && obtained === 'stated' && hasFailed(standing))
+  );
 }
 
 export function countsOf(results: readonly { status: Status }[]): Record<Status, number> {

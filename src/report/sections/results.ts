@@ -81,13 +81,14 @@ function rowsOf(result: Shown): Text[][] {
 
 function importBlocks({ imported, run, attempts }: Shown): Block[] {
   if (!imported) return [];
-  const { kind, file, creator, kept, dropped, suite, remarks = [] } = imported;
+  const { kind, file, creator, kept, dropped, suite, remarks = [], from, until } = imported;
   return [
     facts([
       [
         `Imported in run ${run}`,
         `${file}: ${kind === 'har' ? 'a HAR file' : 'output of the conformance suite'}${creator ? `, written by ${creator}` : ''}. ${kept} kept, ${dropped} dropped.`,
       ],
+      ['Made (UTC)', from && until && `${timeOf(from)} to ${timeOf(until)}, as the file says`],
       ['Suite', suite && `Version ${suite.version} (${suite.channel}). Requirement set: ${suite.requirements}`],
       ['Command', suite && code(suite.command)],
       ['Remarks', remarks.join('\n')],
