@@ -4,6 +4,7 @@ import { assetPath } from '../assets.js';
 import { dayOf } from '../calendar.js';
 import type { Problem } from '../errors.js';
 import type { EvidenceIndex, Scope } from '../formats/index.js';
+import type { OnProgress } from '../progress.js';
 import { notClaimedNote } from '../report/not-claimed.js';
 import type { ReviewFile } from '../review/read.js';
 import type { Engagement } from '../scope/read.js';
@@ -24,6 +25,8 @@ import { scanCarried, scanComposed, scanReview } from './scan.js';
 
 export interface Assembled {
   name: string;
+  /** As it is delivered. */
+  scope: Scope;
   index: EvidenceIndex;
   files: BagFile[];
   pdf: Uint8Array;
@@ -38,15 +41,23 @@ function readingNote(
   name: string,
   { title, customer, consultant }: Scope,
   index: EvidenceIndex,
+  signed: boolean,
   folders: string[],
 ): BagFile {
   const { delivery, deliveredAt, draft, simulated, tool } = index;
   const names = { title: visible(title), customer: visible(customer), consultant: visible(consultant) };
-  const values = { ...names, name, delivery, deliveredAt, draft, simulated, tool, hasHistory: Number(delivery) > 1 };
-  return bagFile(
-    'README.txt',
-    fillTemplate('reading-note.txt', { ...values, signed: false }, folders) + notClaimedNote(index),
-  );
+  const values = {
+    ...names,
+    name,
+    delivery,
+    deliveredAt,
+    draft,
+    simulated,
+    tool,
+    signed,
+    hasHistory: Number(delivery) > 1,
+  };
+  return bagFile('README.txt', fillTemplate('reading-note.txt', values, folders) + notClaimedNote(index));
 }
 
 export async function assemble(
@@ -55,14 +66,17 @@ export async function assemble(
   reviewFile: ReviewFile,
   carried: Carried,
   occasion: Occasion,
+  { signed, onProgress }: { signed: boolean; onProgress: OnProgress },
 ): Promise<Assembled> {
   const { dir, redactor } = engagement;
   const folder = folderOf(occasion);
+  onProgress({ step: 'Checking and redacting the evidence' });
   const material = materialOf(engagement, history, reviewFile.review);
   const { scope, scopeText, copies } = material;
-  const attachments = attachmentsOf(dir, reviewFile, folder, redactor);
+  const attachments = attachmentsOf(dir, reviewFile, folder, redactor, carried.withdrawn);
   const additions = additionsOf(material, attachments.files, carried, occasion);
   const index = indexOf(material, additions, { ...history, carried }, occasion, redactor);
+  onProgress({ step: 'Drawing the report' });
   const { pdf, html, text: reportText } = await drawReports(engagement, history, material, index, attachments);
   const views = [bagFile(`${folder}/report.pdf`, pdf), bagFile(`${folder}/report.html`, html)];
   index.records.push(...views.map(entryOf));
@@ -70,7 +84,7 @@ export async function assemble(
   index.records.push(entryOf(table));
 
   const name = `${scope.id}-${occasion.draft ? 'draft' : occasion.delivery}`;
-  const note = readingNote(name, scope, index, engagement.folders);
+  const note = readingNote(name, scope, index, signed, engagement.folders);
   const records = [...additions.records, bagFile(`${folder}/index.json`, toJsonText(index))];
   const files = bagOf(
     [...carried.payload, ...additions.evidence, ...additions.attachments, ...records, ...views, table],
@@ -85,6 +99,7 @@ export async function assemble(
   );
 
   // The new captures and the runs' attachments have just been through the redactor. Everything else is scanned.
+  onProgress({ step: 'Scanning for secrets' });
   const names = bagFile('(file names)', files.map(({ file }) => `${name}/${file}`).join('\n'));
   const problems = [
     ...scanReview(reviewFile, redactor),
@@ -98,6 +113,7 @@ export async function assemble(
   ];
   return {
     name,
+    scope,
     index,
     files,
     pdf,

@@ -40,8 +40,8 @@ function fitsRedacted(stored: Json | undefined, current: Json | undefined): bool
 
 /** Whether a stored value is the current one. A placeholder fits whatever stands in its place. */
 export function isUnchanged(stored: unknown, current: unknown): boolean {
-  const [before, after] = [stored, current].map((value) => parseJson(stringifyJson(value), 1000));
-  return equalJson(before, after, fitsRedacted);
+  const [before, after] = [stringifyJson(stored), stringifyJson(current)];
+  return before === after || equalJson(parseJson(before, 1000), parseJson(after, 1000), fitsRedacted);
 }
 
 /** Lifting or rewording `blocked` is no alteration. */
@@ -130,8 +130,14 @@ export function hasFailed({ results, leading }: Standing): boolean {
   );
 }
 
-export function isOpen({ leading: { status } }: Standing): boolean {
-  return status === 'BLOCKED' || status === 'UNKNOWN';
+/** Stating that a case does not apply does not settle its failure. */
+export function isOpen(standing: Standing): boolean {
+  const { status, obtained } = standing.leading;
+  return (
+    status === 'BLOCKED' ||
+    status === 'UNKNOWN' ||
+    (status === 'NOT_APPLICABLE' && obtained === 'stated' && hasFailed(standing))
+  );
 }
 
 export function countsOf(results: readonly { status: Status }[]): Record<Status, number> {
