@@ -1,5 +1,5 @@
 // Builds dist/. Everything is bundled: the command starts faster, and an install needs no other package.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -27,45 +27,61 @@ const trimming = {
   },
 };
 
-const bundleProgram = () =>
+const FOR_NODE = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  metafile: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: 'none',
+  plugins: [trimming],
+};
+
+const bundleLibrary = () =>
   build({
-    entryPoints: {
-      cli: 'src/cli/main.ts',
-      relay: 'src/cli/relay.ts',
-      index: 'src/index.ts',
-      'verify-worker': 'src/verify/worker.ts',
-    },
+    ...FOR_NODE,
+    entryPoints: ['src/index.ts'],
     outdir: 'dist',
-    bundle: true,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    mainFields: ['module', 'main'],
-    metafile: true,
-    minifyWhitespace: true,
-    minifySyntax: true,
-    legalComments: 'none',
-    plugins: [trimming],
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: { js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);" },
   });
 
-/** Every pack carries the page, and the verifier never says where in a schema a rule stands. */
-const withoutSchemaPaths = {
-  name: 'without-schema-paths',
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /generated.validators\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(/schemaPath:"[^"]*",/g, ''),
-    })),
-};
+const bundleStarters = () =>
+  build({
+    ...FOR_NODE,
+    entryPoints: {
+      cli: 'src/cli/start.ts',
+      'verify-worker': 'src/cli/start-worker.ts',
+      relay: 'src/cli/relay.ts',
+      compiled: 'src/cli/compiled.ts',
+    },
+    outdir: 'dist',
+    format: 'esm',
+  });
+
+/** One function expression, since Node 20 can cache the compiled code of a script but not of a module. */
+const bundleProgram = () =>
+  build({
+    ...FOR_NODE,
+    entryPoints: ['src/cli/program.ts'],
+    outdir: 'dist',
+    format: 'iife',
+    globalName: 'program',
+    define: { 'import.meta.url': 'moduleUrl' },
+    supported: { 'dynamic-import': false },
+    banner: { js: '(function(require,moduleUrl){"use strict";' },
+    footer: { js: 'return program})' },
+  });
 
 async function pageScript(entry) {
   const options = { bundle: true, minify: true, format: 'iife', write: false, metafile: true, legalComments: 'none' };
   const bundle = await build({
     entryPoints: [entry],
     mainFields: ['browser', 'module', 'main'],
-    plugins: [withoutSchemaPaths],
     ...options,
   });
   const notices = licences(packagesOf(bundle)).replaceAll('*/', '* /');
@@ -101,11 +117,21 @@ function licences(folders) {
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/fonts', { recursive: true });
 await generate();
-const program = await bundleProgram();
-await bundleVerifierPage();
+const [program] = await Promise.all([bundleProgram(), bundleLibrary(), bundleStarters(), bundleVerifierPage()]);
+// esbuild leaves a few other characters in regular expressions. As ASCII, the source is read without decoding.
+writeFileSync(
+  'dist/program.js',
+  readFileSync('dist/program.js', 'utf8').replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  ),
+);
 chmodSync('dist/cli.js', 0o755);
 for (const [face, file] of Object.entries(FONTS)) {
   copyFileSync(`node_modules/@expo-google-fonts/${file}`, `dist/fonts/${face}.ttf`);
 }
 writeFileSync('dist/third-party-licences.txt', licences([...packagesOf(program), ...FONT_PACKAGES]));
+// Without the cache the program is only slower, so a machine that cannot run the demo can still build.
+spawnSync(process.execPath, ['scripts/compile.mjs'], { env: { ...process.env, EVPACK_FIRM: '' }, timeout: 60_000 });
+rmSync('dist/compiled.js');
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });

@@ -48,7 +48,8 @@ export async function generate() {
   mkdirSync(OUT, { recursive: true });
   const bannerComment = "import type * as Exact from '../../json/exact.js';";
   writeFileSync(`${OUT}/types.ts`, await compile(mergedForTypes(schemas), 'Formats', { bannerComment, format: false }));
-  writeFileSync(`${OUT}/validators.js`, validators(schemas));
+  // No message says where in a schema a rule stands, and every pack carries this code.
+  writeFileSync(`${OUT}/validators.js`, validators(schemas).replace(/schemaPath:"[^"]*",/g, ''));
   const written = schemas.filter(({ schema }) => ['Scope', 'Review', 'Firm'].includes(schema.title));
   const constants = written.map(
     ({ schema }) => `export const ${schema.title.toLowerCase()}Schema: object = ${JSON.stringify(schema)};`,

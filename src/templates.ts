@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Handlebars from 'handlebars/dist/cjs/handlebars.js';
 import { assetPath } from './assets.js';
+import { decodeText } from './encoding.js';
 import { EvpackError, messageOf } from './errors.js';
 import { listed } from './words.js';
-import { decodeText } from './yaml/encoding.js';
 
 /** Text only: Handlebars would add two numbers that stand side by side. */
 export interface TemplateValues {

@@ -11,7 +11,7 @@ import { serveTools } from './support/servers.js';
 const SCHEMA_OF = {
   capture: /\/captures\//,
   fingerprints: /^fingerprints\//,
-  head: /^last-run\.json$/,
+  mark: /^marks\//,
   halt: /^halts\/\d+\.json$/,
   index: /index\.json$/,
   purge: /^purges\//,

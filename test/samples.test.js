@@ -14,7 +14,7 @@ async function followReadme(sample, now) {
   const dir = join(home, 'engagements', sample);
   cpSync(`${ROOT}engagements/${sample}`, dir, {
     recursive: true,
-    filter: (path) => !/\/(runs|deliveries|draft|halts|fingerprints|purges|last-run.json|note-.*)$/.test(path),
+    filter: (path) => !/\/(runs|deliveries|draft|halts|fingerprints|purges|marks|note-.*)$/.test(path),
   });
   symlinkSync(`${ROOT}node_modules`, join(home, 'node_modules'));
   const probe = createServer();

@@ -77,7 +77,7 @@ test('a changed byte in the compressed data names the file, and a cut-off ZIP is
   const { code, stdout } = await evpack(['verify', file]);
   expect([code, stdout]).toEqual([1, expect.stringContaining('data/runs/001/captures/e-001-0003.json')]);
   writeFileSync(file, bytes.subarray(0, 5000));
-  expect(codes((await evpack(['verify', file, '--json'])).json)).toEqual(['truncated']);
+  expect(codes((await evpack(['verify', file, '--json'])).json)).toEqual(['unreadable-pack']);
   expect((await evpack(['verify', `${file}.missing`])).code).toBe(2);
 });
 

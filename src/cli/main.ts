@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { TOOL_VERSION } from '../assets.js';
 import { EvpackError, messageOf, type Problem, systemCodeOf } from '../errors.js';
@@ -36,34 +35,37 @@ function failureOf(error: unknown): Failure {
   };
 }
 
-function fail({ code, message, exitCode, problems }: Failure): void {
-  const end = process.argv.indexOf('--');
-  if (process.argv.slice(0, end < 0 ? undefined : end).includes('--json'))
+function fail({ code, message, exitCode, problems }: Failure, args: string[]): void {
+  const end = args.indexOf('--');
+  if (args.slice(0, end < 0 ? undefined : end).includes('--json'))
     printJson({ ok: false, error: { code, message }, problems });
   tell(...problems.flatMap(problemLines), `evpack: ${message}`);
   process.exitCode = exitCode;
 }
 
-// A reader that has gone, as with `| head`, must not end a run halfway.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error) => {
-    if (systemCodeOf(error) !== 'EPIPE') process.exitCode = 2;
-  });
-}
+/** `args` are the words after the command's own name. */
+export async function main(args: string[]): Promise<void> {
+  // A reader that has gone, as with `| head`, must not end a run halfway.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error) => {
+      if (systemCodeOf(error) !== 'EPIPE') process.exitCode = 2;
+    });
+  }
 
-const program = new Command('evpack')
-  .description('Test an MCP server under a written scope, and deliver evidence that the customer can verify.')
-  .version(TOOL_VERSION)
-  .exitOverride()
-  .configureOutput({ outputError: () => {} })
-  .addHelpText(
-    'after',
-    '\nExit codes: 0 done, 1 a check found a problem, 2 bad input, 3 refused or stopped by the scope.',
-  );
-addCommands(program);
+  const program = new Command('evpack')
+    .description('Test an MCP server under a written scope, and deliver evidence that the customer can verify.')
+    .version(TOOL_VERSION)
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 done, 1 a check found a problem, 2 bad input, 3 refused or stopped by the scope.',
+    );
+  addCommands(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError && error.exitCode === 0)) fail(failureOf(error));
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError && error.exitCode === 0)) fail(failureOf(error), args);
+  }
 }

@@ -24,7 +24,7 @@ function endProgress(): void {
 /** One line that rewrites itself on a terminal. Elsewhere, a plain line when nothing has been said for a while. */
 export function showProgress({ step, done, total }: Progress): void {
   const isDue = performance.now() - lastHeardAt >= QUIET_MS[isTerminal() ? 'terminal' : 'elsewhere'];
-  if (!isDue && !(isTerminal() && (!hasProgressLine || done === undefined))) return;
+  if (!isDue && (hasProgressLine || !isTerminal())) return;
   const text = visible(`${step}${total ? ` (${done} of ${total})` : ''}`);
   endProgress();
   hasProgressLine = isTerminal();

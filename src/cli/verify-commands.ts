@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { PackCheck, VerifyOptions, VerifyReport } from '../index.js';
 import { adviceOf, answerOf, notesOf } from '../verify/core/wording.js';
 import { addCommand, finish, type Printing } from './shared.js';
-import { say, shownPath } from './terminal.js';
+import { say, shownPath, showProgress } from './terminal.js';
 
 const OUTCOMES = { passed: 'passed', partial: 'in part', failed: 'FAILED', skipped: 'skipped' };
 const MARGIN = 9;
@@ -42,7 +42,7 @@ export function addVerifyCommands(program: Command): void {
     .option('--pdf <file>', "a loose PDF, which must be one of the pack's reports")
     .option('--signers <file>', 'an allowed-signers file; the pack must be signed by one of its keys')
     .action(async (pack: string, options: Printing & VerifyOptions) => {
-      const report = await (await import('../verify/verify.js')).verify(pack, options);
+      const report = await (await import('../verify/verify.js')).verify(pack, { ...options, onProgress: showProgress });
       finish(report, options, printVerification);
       if (!report.ok) process.exitCode = 1;
     });

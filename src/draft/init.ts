@@ -42,7 +42,7 @@ const PRIVATE = [
   'halts/',
   'fingerprints/',
   'purges/',
-  'last-run.json',
+  'marks/',
   '.observe',
   '*.part',
   '.lock-*',

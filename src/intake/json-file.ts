@@ -1,8 +1,8 @@
 import { visit } from 'jsonc-parser';
+import { decodeText } from '../encoding.js';
 import { type Json, TooDeepError } from '../json/exact.js';
 import { readOutsideFile } from '../redact/file.js';
 import { textOf } from '../wire/bytes.js';
-import { decodeText } from '../yaml/encoding.js';
 import { refuse } from './refusals.js';
 
 /** Some proxies copy a body's bytes into the file as they came, valid or not. */

@@ -87,9 +87,7 @@ export function withinDepth(value: Json, maxDepth = MAX_DEPTH): Json {
 /** Throws SyntaxError or TooDeepError. Of duplicate keys the last wins. */
 export function parseJson(text: string, maxDepth = MAX_DEPTH): Json {
   const parsed: Json = JSON.parse(text); // The visitor below forgives errors; this does not.
-  if (!losesDigits(text)) {
-    return withinDepth(parsed, maxDepth);
-  }
+  if (!losesDigits(text)) return withinDepth(parsed, maxDepth);
   const root: Json[] = [];
   const open: (Json[] | JsonObject)[] = [root];
   let key = '';

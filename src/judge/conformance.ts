@@ -87,11 +87,6 @@ function judgeCheck(capture: RawCapture, tools: Json[] | undefined): Verdict {
   return failed('suite-failed', `The suite reports a failure.${said}`);
 }
 
-/** One check by itself. Among the others, the server's list of tools may settle more. */
-export function judgeSuiteCheck(capture: RawCapture): Verdict {
-  return judgeCheck(capture, undefined);
-}
-
 function toolsIn(captures: RawCapture[]): Json[] | undefined {
   const listing = captures.map(checkIn).find((check) => textAt(check, 'id') === 'tools-list');
   const tools = at(listing, 'details', 'tools');

@@ -9,7 +9,7 @@ import type { OnProgress } from '../progress.js';
 import type { Engagement } from '../scope/read.js';
 import { deliveryFolder, HANDOVER, REPORT_TEXT } from '../store/deliveries.js';
 import { hashFile, hashOf, makePrivateFolder, sha256, toJsonText, writePrivate } from '../store/files.js';
-import { writeHead } from '../store/head.js';
+import { mark } from '../store/marks.js';
 import { fillTemplate } from '../templates.js';
 import { SIGNATURE, TAG_MANIFEST } from '../verify/core/source.js';
 import { visible } from '../words.js';
@@ -120,8 +120,7 @@ export async function publish(
     if (encrypter) for (const file of [zip, pdf]) await encryptFile(encrypter, join(part, file));
     if (index.draft) rmSync(folder, { recursive: true, force: true });
     renameSync(part, folder);
-    const lastRun = index.runs.at(-1)?.run;
-    if (lastRun && !index.draft) writeHead(dir, lastRun, index.delivery);
+    if (!index.draft) mark(dir, `deliveries/${index.delivery}/receipt.json`);
     return {
       pdf: join(folder, pdf),
       html: join(folder, html),

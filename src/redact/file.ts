@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { requireText } from '../arguments.js';
+import { type DecodedText, decodeText, encodeText } from '../encoding.js';
 import { EvpackError } from '../errors.js';
-import { type DecodedText, decodeText, encodeText } from '../yaml/encoding.js';
 
 const MAX_BYTES = 200 * 1024 * 1024;
 

@@ -1,5 +1,6 @@
-import { isPair, isScalar, parseDocument, visit } from 'yaml';
+import { isPair, isScalar, visit } from 'yaml';
 import type { Redacted } from '../formats/index.js';
+import { syntaxOf } from '../yaml/syntax.js';
 import { FIXED, FREE_FORM } from './records.js';
 import type { Field, Redactor } from './redactor.js';
 
@@ -25,7 +26,7 @@ function stretchesOf(text: string): Stretch[] {
       });
     }
   };
-  visit(parseDocument(text, { schema: 'core' }), {
+  visit(syntaxOf(text).yaml, {
     Scalar: (role, { range, value, source = '' }, ancestors) => {
       if (!range || range[0] < position) return;
       const keys = ancestors.filter(isPair).map(({ key }) => String(isScalar(key) ? key.value : ''));

@@ -1,11 +1,9 @@
 /** The consultant's Markdown, and the report's own wording, as blocks. Captured text never comes this way. */
-import MarkdownIt from 'markdown-it';
+import { sourceOf, type Token, tokensOf } from '../review/markdown.js';
 import { fillTemplate } from '../templates.js';
 import type { ReportFacts } from './facts.js';
 import type { Block, Span, Text } from './model.js';
 
-const parser = new MarkdownIt({ html: false });
-type Token = ReturnType<typeof parser.parse>[number];
 type Pictures = Pick<ReportFacts, 'image'>;
 
 function spansIn({ children }: Pick<Token, 'children'>): Span[] {
@@ -46,10 +44,6 @@ function tableOf(tokens: Token[]): Block {
   const [header = [], ...rows] = groups(tokens, 'tr_open').map(cellsOf);
   const titles = header.map((spans) => spans.map(({ text }) => text).join(''));
   return { kind: 'table', header: titles, widths: titles.map(() => 1), rows: rows.map((cells) => ({ cells })) };
-}
-
-function sourceOf(image: Token): string {
-  return parser.utils.lib.mdurl.decode(String(image.attrGet('src')), '');
 }
 
 /** An image stands between the words before it and those after. */
@@ -101,13 +95,7 @@ function blocksOf(queue: Token[], report: Pictures): Block[] {
 }
 
 export function markdown(text: string, report: Pictures): Block[] {
-  return blocksOf(parser.parse(text, {}).reverse(), report);
-}
-
-/** What each image in the text refers to. */
-export function imagesIn(text: string): string[] {
-  const tokens = text.includes('![') ? parser.parse(text, {}).flatMap(({ children }) => children ?? []) : [];
-  return tokens.filter(({ type }) => type === 'image').map(sourceOf);
+  return blocksOf(tokensOf(text).reverse(), report);
 }
 
 /** Wording from templates/report/. Values are escaped, so that they stay text. */

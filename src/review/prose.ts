@@ -3,10 +3,10 @@ import { resolve } from 'node:path';
 import type { Problem } from '../errors.js';
 import type { Review } from '../formats/index.js';
 import { textsIn } from '../json/exact.js';
-import { imagesIn } from '../report/markdown.js';
 import type { StoredRun } from '../store/runs.js';
 import { isPlaceholder } from '../words.js';
 import { nameOf, suggest } from '../yaml/violations.js';
+import { imagesIn } from './markdown.js';
 import type { ReviewFile } from './read.js';
 
 const ASSURANCE =

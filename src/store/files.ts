@@ -1,15 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
-import {
-  createReadStream,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { EvpackError, systemCodeOf } from '../errors.js';
 import type { Validator } from '../formats/validator.js';
@@ -26,9 +17,15 @@ export function sha256(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
+/** Through one buffer, so that memory does not grow with the file. */
 export async function hashFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: 1024 * 1024 })) hash.update(chunk);
+  const [hash, file, buffer] = [createHash('sha256'), await open(path), Buffer.allocUnsafeSlow(1024 * 1024)];
+  try {
+    for (let count = -1; count !== 0; hash.update(buffer.subarray(0, count)))
+      count = (await file.read(buffer)).bytesRead;
+  } finally {
+    await file.close();
+  }
   return hash.digest('hex');
 }
 

@@ -7,8 +7,8 @@ import { addCost } from '../scope/permissions.js';
 import { parseStoredScope } from '../scope/read.js';
 import { readDeliveries, type StoredDelivery } from './deliveries.js';
 import { damaged, readStored, sha256 } from './files.js';
-import { assertHead } from './head.js';
 import { withLock } from './lock.js';
+import { assertMarks } from './marks.js';
 import { sealInterrupted } from './open-run.js';
 import { readPurges } from './retention.js';
 import { readRuns, runFolder, type StoredRun } from './runs.js';
@@ -24,7 +24,7 @@ export interface History {
 /** `sealed` passes over a run that another command is still writing. */
 export function readHistory(dir: string, which: 'all' | 'sealed' = 'all'): History {
   const history = { runs: readRuns(dir, which), deliveries: readDeliveries(dir) };
-  assertHead(dir, history.runs, history.deliveries);
+  assertMarks(dir);
   for (const [position, { run, seal }] of history.deliveries.at(-1)?.index.runs.entries() ?? []) {
     if (history.runs[position]?.sealHash !== seal) {
       throw damaged(runFolder(dir, run), 'The run was removed or changed after it was delivered.');
@@ -35,7 +35,7 @@ export function readHistory(dir: string, which: 'all' | 'sealed' = 'all'): Histo
 
 /** Half a run or half a delivery, from a command that died before it had anything to keep. */
 function clearLeftovers(dir: string): void {
-  const inFolders = ['runs', 'deliveries'].flatMap((folder) =>
+  const inFolders = ['runs', 'deliveries', 'marks'].flatMap((folder) =>
     existsSync(join(dir, folder)) ? readdirSync(join(dir, folder)).map((name) => `${folder}/${name}`) : [],
   );
   const leftovers = [...readdirSync(dir), ...inFolders].filter((path) =>

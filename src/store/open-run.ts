@@ -8,7 +8,7 @@ import { redactionStatusOf } from '../redact/capture.js';
 import { addCost } from '../scope/permissions.js';
 import { byNumber } from '../words.js';
 import { type FileHash, hashOf, makePrivateFolder, numberedIn, readStored, toJsonText, writePrivate } from './files.js';
-import { writeHead } from './head.js';
+import { mark } from './marks.js';
 import { RESERVE, Reserve } from './reserve.js';
 import { captureFile, runFolder } from './runs.js';
 
@@ -131,7 +131,7 @@ export function sealInterrupted(dir: string): string | undefined {
   const isOpen = !existsSync(join(folder, 'seal.json'));
   rmSync(join(folder, RESERVE), { force: true });
   if (isOpen) seal(folder, 'interrupted');
-  writeHead(dir, run);
+  mark(dir, `runs/${run}/seal.json`);
   tidy(folder);
   return isOpen ? run : undefined;
 }
@@ -187,7 +187,7 @@ export class OpenRun {
   seal(state: Run['state']): Run {
     rmSync(join(this.#folder, RESERVE), { force: true });
     const record = seal(this.#folder, state, new Date().toISOString());
-    writeHead(this.#dir, this.run);
+    mark(this.#dir, `runs/${this.run}/seal.json`);
     tidy(this.#folder);
     return record;
   }

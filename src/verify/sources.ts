@@ -1,7 +1,6 @@
 /** ZIPs and folders on disk. */
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createInflateRaw, inflateRawSync } from 'node:zlib';
@@ -120,15 +119,4 @@ export function openPack(path: string): OpenPack {
   if (!stats?.isFile() && !stats?.isDirectory())
     throw new EvpackError('invalid-input', `There is no ZIP or folder ${path}.`);
   return stats.isDirectory() ? folderPack(path) : zipPack(path);
-}
-
-export async function hashFile(path: string): Promise<string> {
-  const [hash, file, buffer] = [createHash('sha256'), await open(path), Buffer.allocUnsafeSlow(MEGABYTE)];
-  try {
-    for (let count = -1; count !== 0; hash.update(buffer.subarray(0, count)))
-      count = (await file.read(buffer)).bytesRead;
-  } finally {
-    await file.close();
-  }
-  return hash.digest('hex');
 }

@@ -3,10 +3,12 @@ import { Worker } from 'node:worker_threads';
 import { requireText } from '../arguments.js';
 import { assetPath } from '../assets.js';
 import { EvpackError, systemCodeOf } from '../errors.js';
+import type { Progress } from '../progress.js';
+import { hashFile } from '../store/files.js';
 import type { Verification } from './core/report.js';
 import { MAX_SIGNERS_BYTES, signersText } from './core/signature/signers-text.js';
 import { type Start, supervised } from './core/supervise.js';
-import { hashFile, openPack } from './sources.js';
+import { openPack } from './sources.js';
 
 export interface VerifyOptions {
   /** An earlier delivery, which this one must hold unchanged. */
@@ -15,6 +17,7 @@ export interface VerifyOptions {
   signers?: string;
   /** A report that came apart from the pack, and must be one of the pack's own. */
   pdf?: string;
+  onProgress?(progress: Progress): void;
 }
 
 export interface VerifyReport extends Verification {
@@ -54,8 +57,17 @@ export async function verify(pack: string, options: VerifyOptions = {}): Promise
   for (const path of previous === undefined ? [pack] : [pack, previous]) openPack(path).close();
   const signers = options.signers === undefined ? undefined : readSigners(options.signers);
   const pdfHash = options.pdf === undefined ? undefined : await hashFile(existingFile('PDF', options.pdf));
+  const reporting: Start<string> = (job, watcher) =>
+    start(job, {
+      ...watcher,
+      onMessage: (message) => {
+        if ('step' in message && message.step.file !== '.')
+          options.onProgress?.({ step: `Checking ${message.step.file}` });
+        watcher.onMessage(message);
+      },
+    });
   const [verification, sha256] = await Promise.all([
-    supervised({ pack, previous, signers, pdfHash }, start),
+    supervised({ pack, previous, signers, pdfHash }, reporting),
     statSync(pack).isFile() ? hashFile(pack) : undefined,
   ]);
   return { ...verification, sha256 };

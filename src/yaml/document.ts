@@ -1,10 +1,11 @@
-import { LineCounter, parseDocument, type YAMLError } from 'yaml';
+import type { YAMLError } from 'yaml';
 import { EvpackError, type Problem } from '../errors.js';
 import { scopeSchema } from '../formats/generated/schemas.js';
 import type { Validator } from '../formats/validator.js';
 import { approximate, at, isObject, type Json, setMember } from '../json/exact.js';
 import { counted } from '../words.js';
 import { type Place, Shapes } from './shape.js';
+import { syntaxOf } from './syntax.js';
 import { Tree, TreeError } from './tree.js';
 import { type Mistake, toMistake } from './violations.js';
 
@@ -73,7 +74,7 @@ export function parseWritten<T>(
   { schema, validator }: WrittenFormat<T>,
   rules: (value: T) => Mistake[] = () => [],
 ): Parsed<T> {
-  const lineCounter = new LineCounter();
+  const { yaml, lineCounter } = syntaxOf(text);
   const position = (offset: number): Pick<Problem, 'file' | 'line' | 'column'> => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
@@ -90,8 +91,6 @@ export function parseWritten<T>(
       },
     ]);
   }
-  const options = { lineCounter, prettyErrors: false, stringKeys: true, schema: 'core', resolveKnownTags: false };
-  const yaml = parseDocument(text, options);
   const faults = [...yaml.errors, ...yaml.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (faults.length) {
     const problems = faults.map((fault) => {

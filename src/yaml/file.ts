@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { type DecodedText, decodeText } from '../encoding.js';
 import { EvpackError } from '../errors.js';
 import { listed } from '../words.js';
 import { invalidFile } from './document.js';
-import { type DecodedText, decodeText } from './encoding.js';
 
 const MAX_BYTES = 5 * 1024 * 1024;
 

@@ -66,7 +66,7 @@ export async function checkContainer(bag: Bag): Promise<boolean> {
     else if (LITTER.test(name.startsWith(root) ? file : name)) litter.push(name);
     else if (rival === file) bag.spoil('container', 'duplicate-name', file, 'Two entries have this name.');
     else if (rival !== undefined) {
-      bag.spoil('container', 'colliding-name', file, `On Windows or macOS it is the same file as ${rival}.`);
+      bag.spoil('container', 'duplicate-name', file, `On Windows or macOS it is the same file as ${rival}.`);
       bag.spoiled.add(rival);
     } else {
       bag.entries.set(file, entry);

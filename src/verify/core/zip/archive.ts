@@ -31,7 +31,7 @@ export class Window {
     if (from >= 0 && from + length <= this.#bytes.length) return this.#bytes.subarray(from, from + length);
     const left = this.#archive.size - offset;
     const bytes = length <= left && (await this.#archive.read(offset, Math.min(Math.max(length, WINDOW_BYTES), left)));
-    if (!bytes || bytes.length < length) throw new PackFault('truncated', 'The ZIP ends before its contents do.');
+    if (!bytes || bytes.length < length) throw new PackFault('unreadable-pack', 'The ZIP ends before its contents do.');
     [this.#start, this.#bytes] = [offset, bytes];
     return bytes.subarray(0, length);
   }

@@ -30,7 +30,7 @@ async function findEnd(window: Window, size: number): Promise<number> {
   }
   const beginsAsZip = size >= 4 && viewOf(await window.read(0, 4)).getUint32(0, true) === LOCAL_MARK;
   throw beginsAsZip
-    ? new PackFault('truncated', 'The ZIP is cut off: its end is missing. Download or copy it again.')
+    ? new PackFault('unreadable-pack', 'The ZIP is cut off: its end is missing. Download or copy it again.')
     : new PackFault('unreadable-pack', 'It is not a ZIP.');
 }
 
@@ -66,7 +66,8 @@ export async function readDirectory(
   const { start, length, count, end } = await locate(window, size);
   if (count > MAX_ENTRIES || length > MAX_DIRECTORY_BYTES)
     throw new PackFault('too-large', 'It holds more than the limit of 100,000 files.');
-  if (start + length > end) throw new PackFault('truncated', 'The ZIP is shorter than it says: a part is missing.');
+  if (start + length > end)
+    throw new PackFault('unreadable-pack', 'The ZIP is shorter than it says: a part is missing.');
   if (start + length < end) throw new PackFault('hidden-data', 'The ZIP has bytes that belong to no entry.');
   const headers: CentralHeader[] = [];
   let at = start;

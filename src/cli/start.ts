@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { loadProgram } from './compiled.js';
+
+await loadProgram().program.main(process.argv.slice(2));

@@ -1,0 +1,24 @@
+/** Each run names the seal before it, but nothing names the last run or the last delivery. A mark outside their folders does. */
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isMark } from '../formats/generated/validators.js';
+import { damaged, readRecord, readStored, sha256, toJsonText, writeIfNew } from './files.js';
+
+/** `file` is a run's seal or a delivery's receipt, as a path in the engagement. */
+export function mark(dir: string, file: string): void {
+  const name = file.split('/').slice(0, 2).join('-');
+  writeIfNew(
+    join(dir, 'marks', `${name}.json`),
+    toJsonText({ format: 1, file, sha256: sha256(readStored(join(dir, file))) }),
+  );
+}
+
+export function assertMarks(dir: string): void {
+  const names = existsSync(join(dir, 'marks')) ? readdirSync(join(dir, 'marks')) : [];
+  for (const name of names.filter((each) => /^(runs|deliveries)-\d+\.json$/.test(each))) {
+    const { file, sha256: marked } = readRecord(join(dir, 'marks', name), isMark);
+    const path = join(dir, file);
+    if (!existsSync(path) || sha256(readFileSync(path)) !== marked)
+      throw damaged(join(path, '..'), 'It was removed or changed after it was sealed.');
+  }
+}
