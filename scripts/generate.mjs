@@ -1,8 +1,9 @@
-// Derives the types and the validators from schemas/, the one definition of each file format.
+// Derives the types and the validators from schemas/, the one definition of each file format, and compiles templates/.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { _, Ajv2020 } from 'ajv/dist/2020.js';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import addFormats from 'ajv-formats';
+import Handlebars from 'handlebars';
 import { compile } from 'json-schema-to-typescript';
 
 const OUT = 'src/formats/generated';
@@ -43,6 +44,18 @@ function validators(schemas) {
   return standaloneCode(ajv, Object.fromEntries(schemas.map(({ file, schema }) => [`is${schema.title}`, file])));
 }
 
+/** The built-in templates, so that no command has to compile them. */
+function templates() {
+  const files = readdirSync('templates', { recursive: true })
+    .filter((file) => file.endsWith('.hbs'))
+    .sort();
+  const entries = files.map((file) => {
+    const name = JSON.stringify(file.replaceAll('\\', '/').slice(0, -'.hbs'.length));
+    return `${name}: ${Handlebars.precompile(readFileSync(`templates/${file}`, 'utf8'), { noEscape: true, strict: true })}`;
+  });
+  return `export default {${entries.join(',\n')}};`;
+}
+
 export async function generate() {
   const schemas = readSchemas();
   mkdirSync(OUT, { recursive: true });
@@ -50,6 +63,8 @@ export async function generate() {
   writeFileSync(`${OUT}/types.ts`, await compile(mergedForTypes(schemas), 'Formats', { bannerComment, format: false }));
   // No message says where in a schema a rule stands, and every pack carries this code.
   writeFileSync(`${OUT}/validators.js`, validators(schemas).replace(/schemaPath:"[^"]*",/g, ''));
+  writeFileSync(`${OUT}/templates.js`, templates());
+  writeFileSync(`${OUT}/templates.d.ts`, 'declare const templates: Record<string, object>;\nexport default templates;');
   const written = schemas.filter(({ schema }) => ['Scope', 'Review', 'Firm'].includes(schema.title));
   const constants = written.map(
     ({ schema }) => `export const ${schema.title.toLowerCase()}Schema: object = ${JSON.stringify(schema)};`,

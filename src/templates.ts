@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Handlebars from 'handlebars/dist/cjs/handlebars.js';
-import { assetPath } from './assets.js';
 import { decodeText } from './encoding.js';
 import { EvpackError, messageOf } from './errors.js';
+import builtIn from './formats/generated/templates.js';
 import { listed } from './words.js';
 
 /** Text only: Handlebars would add two numbers that stand side by side. */
@@ -52,13 +52,12 @@ function mistakeIn(file: string, error: unknown): EvpackError {
  * A file of the same name under templates/ in one of `folders` takes the place of the built-in one.
  */
 export function fillTemplate(name: string, values: TemplateValues, folders: string[] = []): string {
-  const fill = (source: string): string => Handlebars.compile(source, { noEscape: true, strict: true })(values);
   const own = folders.map((folder) => join(folder, 'templates', `${name}.hbs`)).find(existsSync);
-  if (!own) return fill(readFileSync(assetPath(`templates/${name}.hbs`), 'utf8'));
+  if (!own) return Handlebars.template(builtIn[name] ?? {})(values);
   try {
     const source = decodeText(readFileSync(own)).text.replace(/\r\n?/g, '\n');
     assertKnownNames(source, values);
-    return fill(source);
+    return Handlebars.compile(source, { noEscape: true, strict: true })(values);
   } catch (error) {
     throw mistakeIn(own, error);
   }

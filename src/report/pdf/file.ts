@@ -48,7 +48,7 @@ export class PdfFile {
 
   addDeflated(entries: string, content: string | Uint8Array): number {
     const bytes = typeof content === 'string' ? Buffer.from(content, 'latin1') : content;
-    return this.addStream(`${entries}/Filter/FlateDecode`, zlibSync(bytes, { level: 3, mem: 4 }));
+    return this.addStream(`${entries}/Filter/FlateDecode`, zlibSync(bytes, { level: 1, mem: 4 }));
   }
 
   addStream(entries: string, bytes: Uint8Array): number {
