@@ -66,7 +66,7 @@ export function setMember(object: object, key: string, value: unknown): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-const NUMBER_IN_PLACE = /(?:^|[:,[])\s*(-?\d[\d.eE+-]*)(?=\s*(?:[,}\]]|$))/g;
+const NUMBER_IN_PLACE = /[:,[]\s*(-?\d[\d.eE+-]*)(?=\s*[,}\]])/g;
 
 /** Whether JSON.parse might change a number. What only looks like one, inside a string, just costs time. */
 function losesDigits(text: string): boolean {
@@ -87,7 +87,7 @@ export function withinDepth(value: Json, maxDepth = MAX_DEPTH): Json {
 /** Throws SyntaxError or TooDeepError. Of duplicate keys the last wins. */
 export function parseJson(text: string, maxDepth = MAX_DEPTH): Json {
   const parsed: Json = JSON.parse(text); // The visitor below forgives errors; this does not.
-  if (!losesDigits(text)) return withinDepth(parsed, maxDepth);
+  if (typeof parsed !== 'number' && !losesDigits(text)) return withinDepth(parsed, maxDepth);
   const root: Json[] = [];
   const open: (Json[] | JsonObject)[] = [root];
   let key = '';
