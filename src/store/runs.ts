@@ -57,9 +57,11 @@ export function readRuns(dir: string, which: 'all' | 'sealed' = 'all'): StoredRu
       throw damaged(folder, 'The run does not follow the one before it: one of them was changed or renumbered.');
     }
     previousSeal = sha256(sealText);
+    let parsed: Scope | undefined;
     const scope = (): Scope => {
+      if (parsed) return parsed;
       const text = read('scope.yaml');
-      const parsed = scopes.get(text) ?? parseStoredScope(join(folder, 'scope.yaml'), text);
+      parsed = scopes.get(text) ?? parseStoredScope(join(folder, 'scope.yaml'), text);
       scopes.set(text, parsed);
       return parsed;
     };

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import {
   PDFContext,
+  PDFCrossRefStream,
   type PDFDict,
   PDFHexString,
   PDFObject,
@@ -15,12 +16,25 @@ import { zlibSync } from 'fflate';
 
 const OBJECTS_A_STREAM = 500;
 
+interface Entry {
+  ref: PDFRef;
+}
+
+// pdf-lib searches from the front for each entry's place, which takes half a minute for a thousand pages.
+Object.assign(PDFCrossRefStream.prototype, {
+  appendEntry(this: { entries: Entry[] }, entry: Entry): void {
+    const before = this.entries.findLastIndex(({ ref }) => ref.objectNumber <= entry.ref.objectNumber);
+    this.entries.splice(before + 1, 0, entry);
+  },
+});
+
 class Verbatim extends PDFObject {
   readonly #source: string;
 
   constructor(source: string) {
     super();
-    this.#source = source;
+    // A string that was joined from pieces keeps them all, at several times its size.
+    this.#source = Buffer.from(source, 'latin1').toString('latin1');
   }
 
   override sizeInBytes(): number {
