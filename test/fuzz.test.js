@@ -9,6 +9,7 @@ import { parseJson, stringifyJson } from '../src/json/exact.js';
 import { intentOf } from '../src/protocol/intent.js';
 import { stripImage } from '../src/redact/images.js';
 import { renderPdf } from '../src/report/pdf/render.js';
+import { verifyInWorker } from '../src/verify/worker.js';
 import { bytesOf, textOf } from '../src/wire/bytes.js';
 import { ROOT } from './support/cli.js';
 import { call, scopeOf, scratch } from './support/engagement.js';
@@ -193,6 +194,35 @@ test('images are stripped and drawn, or turned down', async () => {
     expect(Buffer.from(pdf).includes('%%EOF')).toBe(true);
   });
   await fc.assert(property, runs(0.15));
+});
+
+test('a damaged ZIP gets an answer, and passes only with all its files as they were', async () => {
+  const zip = readFileSync(`${ROOT}test/fixtures/format-1/deliveries/001/demo-reader-001.zip`);
+  const [pack, outcomes] = [join(scratch(), 'pack.zip'), new Set()];
+  const verified = async (bytes) => {
+    let verification;
+    writeFileSync(pack, bytes);
+    await verifyInWorker({ pack, stalled: [] }, (message) => {
+      verification ??= message.verification;
+    });
+    return verification;
+  };
+  const { files } = await verified(zip);
+  const directory = zip.indexOf('PK\x01\x02', 0, 'latin1');
+  // Bytes are changed in place too, since any cut only moves the directory.
+  const overwritten = fc
+    .tuple(
+      fc.noBias(fc.oneof(fc.nat(200), fc.integer({ min: directory, max: zip.length - 1 }))),
+      fc.constantFrom(0, 1, 0x2f, 0x7f, 0xff),
+    )
+    .map(([at, byte]) => Buffer.from(zip).fill(byte, at, at + 1));
+  const property = fc.asyncProperty(fc.oneof(damaged(zip), overwritten, overwritten), async (bytes) => {
+    const { ok, problems, files: matching } = await verified(bytes);
+    expect(ok ? matching : problems.length).toBeGreaterThanOrEqual(ok ? files : 1);
+    outcomes.add(ok);
+  });
+  await fc.assert(property, runs(0.5));
+  expect(outcomes.size).toBe(2);
 });
 
 test('JSON is read as JSON.parse reads it, and every number keeps its spelling', () => {

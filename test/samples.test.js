@@ -2,10 +2,11 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'nod
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { CLI, evpack, program, ROOT } from './support/cli.js';
-import { capturesOf, readJson, recordOf, scratch } from './support/engagement.js';
+import { capturesOf, edit, finding, readJson, recordOf, scratch, writeReview } from './support/engagement.js';
 import { readPdf } from './support/pdf.js';
-import { listen } from './support/servers.js';
+import { listen, startSdkServer } from './support/servers.js';
 import { unzipped } from './support/zip.js';
 
 /** Runs the README's commands for a sample, in a copy, on a free port. */
@@ -76,6 +77,25 @@ test('Inspector and mcporter go to a verified delivery on the file server', asyn
     [],
     Array(3).fill('observed'),
   ]);
+});
+
+test("the README's outline of an engagement works as it is written", async () => {
+  const [cwd, { url }] = [scratch(), await startSdkServer()];
+  const [, outline] = /## An engagement\s+```sh\n(.*?)```/s.exec(readFileSync(`${ROOT}README.md`, 'utf8'));
+  const commands = outline.replace('https://mcp.example.com/mcp', url).trim().split('\n');
+  for (const line of commands) {
+    const [, ...args] = line.replace(/\s*#.*/, '').split(' ');
+    expect((await evpack(args, { cwd })).code, line).toBe(0);
+    if (args[0] === 'init') {
+      const scope = join(cwd, 'acme/scope.yaml');
+      writeFileSync(scope, readFileSync(scope, 'utf8').replaceAll('TODO', 'Example'));
+      edit(cwd, 'acme/scope.yaml', (written) => Object.assign(written, { regression: [written.cases[0].id] }));
+    }
+    if (args[0] !== 'run') continue;
+    const { findings = [] } = parse(readFileSync(join(cwd, 'acme/review.yaml'), 'utf8'));
+    writeReview(join(cwd, 'acme'), { findings: (findings ?? []).map(({ id, cases }) => finding(id, cases)) });
+  }
+  expect(recordOf(join(cwd, 'acme'), '002').retest).toEqual({ number: 1 });
 });
 
 test('the demo does the whole job, and the commands that it prints work', async () => {
