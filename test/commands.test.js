@@ -47,6 +47,21 @@ test('each command ends by naming the next step, in a folder with spaces and acc
     expect(await lastLines(args[0], dir, ...args.slice(1)), args[0]).toContain(` ${next} 'été 1'`);
 });
 
+test("init keeps a server's relative paths working, and check notices one that does not", async () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, 'server.mjs'), `import ${JSON.stringify(`${ROOT}test/support/sdk-server.mjs`)};`);
+  await evpack(['init', 'acme', '--protocol', '2026-07-28', '--', 'node', 'server.mjs', 'stdio'], { cwd });
+  const file = join(cwd, 'acme/scope.yaml');
+  writeFileSync(file, readFileSync(file, 'utf8').replaceAll('TODO', 'Example'));
+  expect((await succeed(['check', 'acme'], { cwd })).warnings).toEqual([]);
+  expect((await succeed(['run', 'acme'], { cwd })).counts).toMatchObject({ BLOCKED: 0, UNKNOWN: 0 });
+  writeFileSync(file, readFileSync(file, 'utf8').replace('"node"', '"bin/node"'));
+  expect((await succeed(['check', 'acme'], { cwd })).warnings).toEqual([
+    expect.stringContaining('bin/node, which is not in'),
+  ]);
+  expect((await evpack(['run', 'acme'], { cwd })).stdout).toMatch(/Next: put right .* run acme\n$/);
+});
+
 test('a file past a limit is refused at once, with the limit named and nothing changed', async () => {
   const { dir } = await ran({
     path: overHttp(await serveTools({})),

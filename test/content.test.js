@@ -105,9 +105,11 @@ test('a re-test shows what changed and what regressed, and the review cannot sof
   await succeed(['retest', dir, '--target-version', '2.0']);
   writeReview(dir, { findings: [finding('F-1', ['C-0']), finding('F-2', ['C-2', 'C-0']), finding('F-3', ['C-1'])] });
   const text = await textOf(dir);
-  expect(text).toMatch(/Regression\. C-1 on main passed before.*Contents/);
   expect(text).toMatch(
-    /State of each finding.*F-1 Resolved.*F-2 Unresolved.*F-3 New.*Before \(1\.0\) Re-test \(2\.0\).*C-3 main PASS not repeated/,
+    /Regression\. C-1 on main passed before.*3 of these 4 results are from the re-test.*no further re-test.*Contents/,
+  );
+  expect(text).toMatch(
+    /State of each finding.*F-1 Resolved.*F-2 Unresolved.*F-3 New.*Before \(1\.0\) Re-test \(2\.0\).*C-3 Case C-3 on main PASS not repeated/,
   );
   expect(text).toMatch(/What changed in the replies.*\$\.result\.content\[0\]\.text.*"bad" "good".*"good" "worse"/);
 });

@@ -134,7 +134,7 @@ describe('before delivery', () => {
       'PASS varying',
       'definition changed after it last ran',
       'Passed later',
-      'authorization.reference "SOW-1" "SOW-2"',
+      'authorization.reference SOW-1 SOW-2',
     ])
       expect(text).toContain(words);
     expect(text).not.toContain('never judged');
@@ -190,7 +190,7 @@ describe('re-test', () => {
     for (const [name, content] of old) if (name.startsWith('data/')) expect(current.get(name), name).toEqual(content);
     expect((await succeed(['verify', second.zip, '--previous', first.zip])).ok).toBe(true);
     expect((await readPdf(second.pdf)).text).toMatch(
-      /version 1\.10.*Resolved.*broken main FAIL PASS Now passes unrelated main PASS not repeated/,
+      /version 1\.10.*Resolved.*broken.*FAIL PASS Now passes.*unrelated.*PASS not repeated/,
     );
 
     expect(codes((await retest(dir, LATER)).json)).toEqual(['retest-further']);
@@ -210,11 +210,11 @@ describe('re-test', () => {
       const answers = [];
       for (const now of ['2031-04-01T00:00:00.000Z', '2031-03-31T23:59:59.999Z']) {
         const [{ retest: window }] = (await at(now, 'status')).json.engagements;
-        answers.push([window.daysLeft, (await at(now, 'retest', '--target-version', '2')).code]);
+        answers.push([window.open, (await at(now, 'retest', '--target-version', '2')).code]);
       }
       expect(answers).toEqual([
-        [0, 3],
-        [1, 0],
+        [false, 3],
+        [true, 0],
       ]);
     },
   );

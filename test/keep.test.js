@@ -67,7 +67,7 @@ test('status names the next command at each stage, and six statements are one li
   const { code, stdout } = await evpack(['status', dir, join(dir, 'nowhere')], on('2031-03-22'));
   expect(code).toBe(2);
   expect(stdout).toMatch(
-    /delivered.*1 FAIL, 6 BLOCKED.*7: 1 scripted and 6 stated.*2 of 50.*10 days left.*evidence kept until 2031-03-31.*returned: user.*nowhere.*no scope/s,
+    /delivered.*1 FAIL, 6 BLOCKED.*7: 1 scripted and 6 stated.*2 of 50.*9 days left.*evidence kept until 2031-03-31.*returned: user.*nowhere.*no scope/s,
   );
   edit(dir, 'review.yaml', (review) => Object.assign(review, { accessReturned: ['user'] }));
   expect((await statusOf(dir)).accessToReturn).toEqual([]);

@@ -78,12 +78,18 @@ export function addCommands(program: Command): void {
   addObserveCommand(program);
   addIntakeCommands(program);
 
-  command('suggest', 'draft cases from the tools that a run has listed; sends nothing', 'acme > drafts.yaml')
+  command(
+    'suggest',
+    'draft cases from the tools that a run has listed; sends nothing',
+    'acme --tool search > drafts.yaml',
+  )
     .argument(...DIR)
-    .action(async (dir: string, options: Printing) => {
-      finish(await (await import('../draft/suggest.js')).suggest(dir), options, ({ yaml }) =>
+    .option('--tool <name>', 'only for this tool; may be repeated', collect)
+    .action(async (dir: string, options: Printing & { tool?: string[] }) => {
+      finish(await (await import('../draft/suggest.js')).suggest(dir, { tools: options.tool }), options, ({ yaml }) =>
         say(...yaml.trimEnd().split('\n')),
       );
+      tell(`Next: put the drafts that you agree into the scope, then ${commandLine('check', shownPath(dir))}`);
     });
 
   command('pack', 'check, render and seal the next delivery', 'acme --draft')

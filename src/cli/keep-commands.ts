@@ -47,7 +47,7 @@ function factsOf(status: EngagementStatus): Record<string, string[] | string | f
     Delivered: delivery && `${delivery.delivery}, on ${delivery.deliveredAt.slice(0, 10)}`,
     'Re-test':
       retest &&
-      `${retest.used} of ${retest.included} used; ${retest.daysLeft ? `${counted(retest.daysLeft, 'day')} left, to the end of` : 'the window closed with'} ${retest.until} (UTC)`,
+      `${retest.used} of ${retest.included} used; ${retest.open ? `${counted(retest.daysLeft, 'day')} left, to the end of` : 'the window closed with'} ${retest.until} (UTC)`,
     Deletion: deletions.map(
       ({ kind, until, state }) =>
         `${KINDS[kind]} ${{ kept: `kept until ${until}`, due: `DUE, as ${until} has passed`, deleted: 'deleted' }[state]}`,

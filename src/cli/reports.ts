@@ -6,6 +6,8 @@ import { commandFor } from '../keep/next-step.js';
 import { counted, listed, shortened } from '../words.js';
 import { commandLine, problemLines, say, shownPath } from './terminal.js';
 
+const UNREACHED = ['no-connection', 'certificate', 'no-credential', 'opening-failed', 'revision-mismatch'];
+
 export function tally(counts: Record<Status, number>): string {
   const parts = Object.entries(counts).flatMap(([status, count]) => (count ? `${count} ${status}` : []));
   return parts.join(', ') || 'no results';
@@ -48,7 +50,7 @@ export function printStop({ reason, contact, notice }: StopReport, dir: string):
 }
 
 export function printRun(
-  { run, state, results, counts, stubs, listedTools, stop }: RunReport,
+  { run, state, results, counts, stubs, listedTools, stop, waiting }: RunReport,
   dir: string,
   isRetest: boolean,
 ): void {
@@ -63,8 +65,13 @@ export function printRun(
   say(`Run ${run} ${state}: ${tally(counts)}. The record is in ${shownPath(join(dir, 'runs', run))}.`);
   if (stubs.length) say(`The review has ${stubs.length > 1 ? 'stubs' : 'a stub'} to fill in: ${listed(stubs)}.`);
   if (listedTools && !isRetest) say(`For draft cases on the listed tools: ${commandLine('suggest', shownPath(dir))}`);
-  const further = results.map((result) => commandFor(shownPath(dir), result)).find(Boolean);
+  const further = waiting[0] && commandFor(shownPath(dir), waiting[0]);
+  const isUnreached = results.some(({ reasonCode }) => UNREACHED.includes(reasonCode));
   if (stop) printStop(stop, dir);
+  else if (isUnreached)
+    say(
+      `Next: put right what kept the target out of reach, then ${commandLine(isRetest ? 'status' : 'run', shownPath(dir))}`,
+    );
   else if (further) say(`Next: ${commandLine(...further)}`);
   else say(`Next: write the review, then ${commandLine('pack', shownPath(dir), '--draft')}`);
 }
@@ -93,7 +100,9 @@ export function printPack(report: PackReport, dir: string): void {
       '',
       ...report.handover.split('\n').map((line) => line && `    ${line}`),
       `Next: ${commandLine('verify', shownPath(zip))}`,
-      `To re-test: ${commandLine('retest', shownPath(dir))} --target-version VERSION`,
+      report.retestsLeft
+        ? `To re-test: ${commandLine('retest', shownPath(dir))} --target-version VERSION`
+        : `For what is left to do: ${commandLine('status', shownPath(dir))}`,
     );
     return;
   }
@@ -102,7 +111,9 @@ export function printPack(report: PackReport, dir: string): void {
   say(`Removed from the captures: ${removed}.${list}`);
   if (problems.length)
     say(`${counted(problems.length, 'problem')} would hold up the delivery:`, ...problems.flatMap(problemLines));
-  say(`Next: read the draft, then ${commandLine('pack', shownPath(dir))}`);
+  say(
+    `Next: read the draft, then ${commandLine('pack', shownPath(dir))}${(report.signer ?? report.earlierSigner) ? ' --sign-key FILE' : ''}`,
+  );
 }
 
 export function printDemo(report: DemoReport, isRetest: boolean): void {

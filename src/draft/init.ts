@@ -12,6 +12,7 @@ import { Redactor } from '../redact/redactor.js';
 import { firmFolders } from '../scope/firm.js';
 import { isHousekeeping } from '../scope/permissions.js';
 import { intentOfStep } from '../scope/preview.js';
+import { rebased } from '../scope/programs.js';
 import { parseScope } from '../scope/read.js';
 import { secretRules } from '../scope/rules/redaction.js';
 import { fillTemplate, type TemplateValues } from '../templates.js';
@@ -102,7 +103,7 @@ export function writeEngagement(dir: string, scope: string, review: string): voi
 /** Starts an engagement with a commented scope. It sends nothing. */
 export async function init(dir: string, options: InitOptions = {}): Promise<InitReport> {
   const folder = resolve(requireText('The folder', dir));
-  const given = pathOf(options);
+  const given = pathOf({ ...options, command: options.command && rebased(options.command, folder) });
   const path: Path = given ?? {
     id: 'hosted',
     transport: 'http',

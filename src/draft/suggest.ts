@@ -83,11 +83,18 @@ function draftsFor(name: string, { tool, path }: ListedTool): Pick<Case, 'title'
 }
 
 /** A valid call, a missing required field and a wrong type for each tool that the server has listed. */
-export async function suggest(dir: string, options: { env?: Environment } = {}): Promise<Suggestions> {
+export async function suggest(
+  dir: string,
+  options: { env?: Environment; tools?: string[] } = {},
+): Promise<Suggestions> {
   const { scope, dir: folder } = openEngagement(dir, options.env);
   const tools = await withHistory(folder, async ({ runs }) => listedTools(runs, scope.paths));
   if (tools.size === 0)
     throw new EvpackError('invalid-input', 'No run has listed any tools yet. Run a case that sends tools/list first.');
+  const unlisted = options.tools?.find((name) => !tools.has(name));
+  if (unlisted !== undefined)
+    throw new EvpackError('invalid-input', `No run has listed that tool. There are: ${[...tools.keys()].join(', ')}.`);
+  for (const name of tools.keys()) if (options.tools?.includes(name) === false) tools.delete(name);
   let number = scope.cases.reduce((most, { id }) => Math.max(most, Number(/^T-(\d+)$/i.exec(id)?.[1] ?? 0)), 0);
   const cases = [...tools].flatMap(([name, listed]) =>
     draftsFor(name, listed).map(({ title, ...request }) => ({

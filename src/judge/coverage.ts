@@ -5,9 +5,9 @@ export const UNSEEN: Record<Obtained, string> = {
   observed:
     'Whatever did not pass the proxy: the client with its model, its sign-in and other servers, and the server with other systems.',
   imported:
-    'All of it, at first hand: another program made the record, outside the guard, and may have left things out.',
-  stated: "All of it: the verdict rests on the consultant's word and the files that back it.",
-  'not-executed': 'All of it: nothing was sent.',
+    'Any traffic at first hand. Another program made the record, outside the guard, and may have left things out.',
+  stated: "Any traffic. The verdict rests on the consultant's word and the files that back it.",
+  'not-executed': 'Any traffic. Nothing was sent.',
 };
 
 /** What traffic a result's evidence does not cover. */

@@ -7,6 +7,11 @@ export function isExecuted({ obtained }: Pick<Result, 'obtained'>): boolean {
   return obtained === 'scripted' || obtained === 'observed';
 }
 
+/** The case has no verdict yet, for want of a client, a person or more trials. */
+export function isWaiting(reasonCode: string): boolean {
+  return ['needs-client', 'awaiting-review', 'trials-incomplete'].includes(reasonCode);
+}
+
 /** `run` has left the case to a person or to a client. */
 export function isDeferred({ obtained, reasonCode }: Pick<Result, 'obtained' | 'reasonCode'>): boolean {
   return obtained === 'not-executed' && (reasonCode === 'needs-client' || reasonCode === 'awaiting-review');

@@ -59,7 +59,9 @@ function summaryOf({ status, reasonCode, comparisons }: Verdict): string {
   if (!reasonCode.startsWith('expectation-')) return '';
   const [first, ...others] = comparisons.filter(({ met }) => met === (status === 'FAIL' ? false : null));
   if (!first) return '';
-  const more = others.length ? ` Also not met: ${counted(others.length, 'other expectation')}.` : '';
+  const more = others.length
+    ? ` ${counted(others.length, 'further expectation')} ${others.length > 1 ? 'were' : 'was'} not met.`
+    : '';
   return `${first.subject}: expected ${shortened(first.expected, 160)}; observed ${shortened(first.observed, 200)}.${more}`;
 }
 

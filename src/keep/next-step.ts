@@ -7,6 +7,8 @@ export interface Hindrances {
   refusal?: string;
   /** What would hold up a delivery. */
   unready?: Problem[];
+  /** The customer will expect a signature. */
+  wasSigned?: boolean;
 }
 
 /** The words that take an unsettled case further, by its reason code. */
@@ -27,7 +29,7 @@ function afterDelivery({
   deletions,
   counts,
 }: Omit<EngagementStatus, 'next'>): EngagementStatus['next'] {
-  if (retest && retest.daysLeft > 0 && retest.used < retest.included) {
+  if (retest?.open && retest.used < retest.included) {
     const reason =
       counts.FAIL + counts.BLOCKED + counts.UNKNOWN
         ? 'When the customer has a fix, re-test.'
@@ -40,13 +42,13 @@ function afterDelivery({
     };
   const kept = deletions.find(({ state }) => state === 'kept');
   return kept
-    ? { command: ['purge', dir], reason: `Nothing is due until ${kept.until} has passed.` }
+    ? { reason: `Nothing until ${kept.until} has passed, when a deletion is due.` }
     : { reason: 'Nothing is left to do.' };
 }
 
 export function nextStep(
   status: Omit<EngagementStatus, 'next'>,
-  { refusal, unready = [] }: Hindrances,
+  { refusal, unready = [], wasSigned }: Hindrances,
 ): EngagementStatus['next'] {
   const { dir, stage, results, deletions } = status;
   if (deletions.some(({ state }) => state === 'due')) return { command: ['purge', dir], reason: 'A deletion is due.' };
@@ -73,5 +75,5 @@ export function nextStep(
   if (waiting && !refusal)
     return { command: commandFor(dir, waiting), reason: `${waiting.case} waits for a client or a person.` };
   if (unready.length) return { command: ['pack', dir, '--draft'], reason: `Finish the review. ${unready[0]?.message}` };
-  return { command: ['pack', dir], reason: 'The review is complete.' };
+  return { command: ['pack', dir, ...(wasSigned ? ['--sign-key', 'FILE'] : [])], reason: 'The review is complete.' };
 }

@@ -21,8 +21,8 @@ export interface EngagementStatus {
   limits: { requests: { used: number; limit?: number }; cost: { used: number; limit?: number } };
   /** The last one. */
   delivery?: { delivery: string; deliveredAt: string };
-  /** `daysLeft` counts today, and is 0 once the window has closed. */
-  retest?: { until: string; daysLeft: number; included: number; used: number };
+  /** `daysLeft` is 0 on the last day, and after it. */
+  retest?: { until: string; open: boolean; daysLeft: number; included: number; used: number };
   /** `until` is the last day (UTC) on which they are kept. */
   deletions: { kind: 'evidence' | 'report'; until: string; state: 'kept' | 'due' | 'deleted' }[];
   /** The identities that the review does not list under `accessReturned`. */

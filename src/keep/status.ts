@@ -60,7 +60,8 @@ function ofDeliveries(dir: string, { runs, deliveries }: History): Findings {
     delivery: { delivery, deliveredAt },
     retest: {
       until,
-      daysLeft: Math.max(0, daysBetween(dayOf(new Date()), until) + 1),
+      open: dayOf(new Date()) <= until,
+      daysLeft: Math.max(0, daysBetween(dayOf(new Date()), until)),
       included: termsOf(deliveredScope(first)).retests,
       used: runs.at(-1)?.record.retest?.number ?? 0,
     },
@@ -94,6 +95,7 @@ async function ofHistory(engagement: Engagement, history: History): Promise<Find
     limits: limitsOf(scope, usageOf(history)),
     accessToReturn: accessOf(scope, reviewFile.review),
     problems: [...damageIn(runs), ...(await deliveryDamage(deliveries))],
+    wasSigned: deliveries.at(-1)?.receipt.signer !== undefined,
     refusal: refusalOf(engagement, history),
     unready: [
       ...referenceProblems(reviewFile, engagement, ledger),
@@ -141,7 +143,7 @@ async function statusOf(dir: string, env: Environment | undefined, warnings: str
     const whole: Problem = { code: error.code, message: error.message };
     findings = { problems: error.problems.length ? error.problems : [whole] };
   }
-  const { refusal, unready, problems = [], results = [], ...found } = findings;
+  const { refusal, unready, wasSigned, problems = [], results = [], ...found } = findings;
   const status: Omit<EngagementStatus, 'next'> = {
     dir,
     engagement,
@@ -157,7 +159,7 @@ async function statusOf(dir: string, env: Environment | undefined, warnings: str
     ...found,
     problems,
   };
-  return { ...status, next: nextStep(status, { refusal, unready }) };
+  return { ...status, next: nextStep(status, { refusal, unready, wasSigned }) };
 }
 
 /** Where each engagement stands. Trouble with one is reported in its `problems`, and does not hide the others. */

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { assetPath } from '../assets.js';
 import { dayOf } from '../calendar.js';
 import type { Problem } from '../errors.js';
-import type { EvidenceIndex, Scope } from '../formats/index.js';
+import type { EvidenceIndex, Review, Scope } from '../formats/index.js';
 import type { OnProgress } from '../progress.js';
 import { notClaimedNote } from '../report/not-claimed.js';
 import type { ReviewFile } from '../review/read.js';
@@ -27,6 +27,8 @@ export interface Assembled {
   name: string;
   /** As it is delivered. */
   scope: Scope;
+  review: Review;
+  retestsLeft: number;
   index: EvidenceIndex;
   files: BagFile[];
   pdf: Uint8Array;
@@ -114,6 +116,8 @@ export async function assemble(
   return {
     name,
     scope,
+    review: material.review,
+    retestsLeft: material.retestsLeft,
     index,
     files,
     pdf,

@@ -4,7 +4,7 @@ import { redactRecord } from '../redact/records.js';
 import { type Engagement, overreachingRule, redactedScope } from '../scope/read.js';
 import { type Amendment, amendmentsOf } from '../store/amendments.js';
 import { readHalts } from '../store/halts.js';
-import type { History } from '../store/history.js';
+import { type History, retestsLeftIn } from '../store/history.js';
 import { ledgerOf, type Standing } from '../store/ledger.js';
 import { copyRuns, type RunCopy } from './run-copies.js';
 
@@ -15,6 +15,7 @@ export interface Material {
   copies: RunCopy[];
   ledger: Standing[];
   halts: Halt[];
+  retestsLeft: number;
   amendments: Amendment[];
 }
 
@@ -38,6 +39,7 @@ export function materialOf(engagement: Engagement, history: History, review: Rev
     scope,
     scopeText,
     copies,
+    retestsLeft: retestsLeftIn(history, scope),
     review: redactRecord({ ...review, findings }, redactor),
     halts: readHalts(dir).map((halt) => redactRecord(halt, redactor)),
     amendments: redactRecord(amendmentsOf(scope, runs), redactor),

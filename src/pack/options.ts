@@ -28,6 +28,8 @@ export interface PackReport {
   sha256: string;
   /** The fingerprint of the SSH key that signed it. */
   signer?: string;
+  /** The same for the delivery before it. */
+  earlierSigner?: string;
   /** The path of the DSSE envelope. */
   attestation?: string;
   /** The paths of the copies that are encrypted to the recipients' age keys. */
@@ -37,6 +39,8 @@ export interface PackReport {
   counts: Record<Status, number>;
   /** The last day (UTC) of the re-test window. */
   retestUntil: string;
+  /** How many re-tests the terms still include. */
+  retestsLeft: number;
   /** How often each rule removed something from the captures. */
   redactions: { rule: string; count: number }[];
   /** For a draft, what would hold up the delivery. */

@@ -1,4 +1,5 @@
 import { EvpackError, messageOf, type Problem } from '../errors.js';
+import { textAt, tryParseJson } from '../json/exact.js';
 import { danglingMentions, wordingWarnings } from '../review/prose.js';
 import { openReview, type ReviewFile, referenceProblems } from '../review/read.js';
 import { readinessProblems } from '../review/readiness.js';
@@ -13,7 +14,7 @@ import { damageIn } from '../store/runs.js';
 import { counted, listed, serial } from '../words.js';
 import { type Assembled, assemble } from './assemble.js';
 import { attestationKey } from './attestation.js';
-import { carry, openDelivered } from './carried.js';
+import { type Carried, carry, openDelivered } from './carried.js';
 import { encryptionFor } from './encryption.js';
 import type { PackOptions, PackReport } from './options.js';
 import { type Keys, publish } from './publish.js';
@@ -47,6 +48,29 @@ function quotingWarnings({ index: { withdrawn, delivery } }: Assembled): string[
   const advice =
     'To keep certain words out of the pack, add a redaction rule for them: every file that has them is then named.';
   return ids.length ? [`Verdicts and reports may still quote ${listed(ids)}, although withdrawn. ${advice}`] : [];
+}
+
+/** What is easily forgotten between one delivery and the next. */
+async function sequelWarnings(
+  { runs, deliveries }: History,
+  { payload }: Carried,
+  { review }: Assembled,
+  { signKey }: Keys,
+): Promise<string[]> {
+  const last = deliveries.at(-1);
+  if (!last) return [];
+  const { delivery } = last.index;
+  const earlier = await payload.find(({ file }) => file === `data/deliveries/${delivery}/review.json`)?.load();
+  const isStale =
+    runs.length > last.index.runs.length &&
+    review.decision &&
+    review.decision.text === textAt(tryParseJson(String(earlier)), 'decision', 'text');
+  return [
+    ...(isStale ? [`The decision reads as it did in delivery ${delivery}. Check that it fits the re-test.`] : []),
+    ...(last.receipt.signer && signKey === undefined
+      ? [`Delivery ${delivery} was signed and this is not, so "verify --signers" will refuse it. Pack with --sign-key.`]
+      : []),
+  ];
 }
 
 function redactionTotals({ removals }: Assembled): PackReport['redactions'] {
@@ -125,9 +149,15 @@ async function packNext(
       ...(await publish(engagement, assembled, { ...keys, encrypter }, onProgress)),
       counts: countsOf(assembled.index.results),
       retestUntil: assembled.index.retestUntil,
+      retestsLeft: assembled.retestsLeft,
+      earlierSigner: stored?.receipt.signer,
       redactions: redactionTotals(assembled),
       problems,
-      warnings: [...warningsFor(engagement, history, reviewFile, ledger), ...quotingWarnings(assembled)],
+      warnings: [
+        ...warningsFor(engagement, history, reviewFile, ledger),
+        ...quotingWarnings(assembled),
+        ...(await sequelWarnings(history, carried, assembled, keys)),
+      ],
     };
   } finally {
     last?.pack.close();

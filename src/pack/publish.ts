@@ -19,7 +19,7 @@ import { bagFile, writeZip } from './bag.js';
 import { type Encryption, encryptFile } from './encryption.js';
 import type { PackReport } from './options.js';
 import { scanComposed } from './scan.js';
-import { fingerprintOf, sshSignature } from './signing.js';
+import { type Signer, signerOf, sshSignature } from './signing.js';
 
 export interface Keys extends Pick<Encryption, 'encrypter'> {
   signKey?: string;
@@ -32,9 +32,9 @@ type Published = Pick<
 >;
 
 function handoverOf(
-  { index, scope }: Assembled,
+  { index, scope, retestsLeft }: Assembled,
   { zip, pdf }: Receipt,
-  signer: string | undefined,
+  signer: Signer | undefined,
   keys: Keys,
   folders: string[],
 ): string {
@@ -52,7 +52,9 @@ function handoverOf(
     draft,
     retestUntil,
     date: dayOf(index.deliveredAt),
-    signer: signer ?? '',
+    signer: signer?.fingerprint ?? '',
+    signersLine: signer?.line ?? '',
+    mayRetest: retestsLeft > 0,
     encrypted: keys.encrypter !== undefined,
   };
   return fillTemplate('handover.txt', values, folders);
@@ -78,7 +80,7 @@ export async function publish(
   const { signKey, attestKey, encrypter } = keys;
   const tagManifest = await files.find(({ file }) => file === TAG_MANIFEST)?.load();
   const signature = signKey !== undefined && tagManifest ? sshSignature(tagManifest, signKey) : undefined;
-  const signer = signature && fingerprintOf(signature);
+  const signer = signature && signerOf(signature);
   const folder = index.draft ? join(dir, 'draft') : deliveryFolder(dir, index.delivery);
   const indexText = toJsonText(index);
   const part = `${folder}.part`;
@@ -99,6 +101,7 @@ export async function publish(
       zip: { file: zip, size: statSync(join(part, zip)).size, sha256: await hashFile(join(part, zip)) },
       pdf: hashOf(pdf, assembled.pdf),
       index: sha256(indexText),
+      signer: signer?.fingerprint,
     };
     const handover = handoverOf(assembled, receipt, signer, keys, folders);
     const hits = await scanComposed([bagFile(HANDOVER, handover)], redactor);
@@ -126,7 +129,7 @@ export async function publish(
       html: join(folder, html),
       zip: join(folder, zip),
       sha256: receipt.zip.sha256,
-      signer,
+      signer: receipt.signer,
       attestation: attestKey && join(folder, attestation),
       encrypted: encrypter && { zip: join(folder, `${zip}.age`), pdf: join(folder, `${pdf}.age`) },
       handover,

@@ -30,10 +30,20 @@ export function sshSignature(content: Buffer, keyFile: string): Buffer {
   );
 }
 
-/** Of the public key that a signature carries, as ssh-keygen shows it. */
-export function fingerprintOf(signature: Buffer): string {
+export interface Signer {
+  /** As ssh-keygen shows it. */
+  fingerprint: string;
+  /** The line for the customer's allowed-signers file, under the name that the reading note uses. */
+  line: string;
+}
+
+/** From the public key that a signature carries. */
+export function signerOf(signature: Buffer): Signer {
   const blob = Buffer.from(String(signature).replace(/-----.*/g, ''), 'base64');
-  // "SSHSIG" and a version, then the key behind its length.
+  // "SSHSIG" and a version, then the key behind its length. The key names its type in the same way.
   const key = blob.subarray(14, 14 + blob.readUInt32BE(10));
-  return `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=+$/, '')}`;
+  return {
+    fingerprint: `SHA256:${createHash('sha256').update(key).digest('base64').replace(/=+$/, '')}`,
+    line: `consultant ${key.toString('latin1', 4, 4 + key.readUInt32BE())} ${key.toString('base64')}`,
+  };
 }

@@ -1,4 +1,5 @@
 import type { Capture, EvidenceIndex, Finding, Halt, Result, Review, Run, Scope, Status } from '../formats/index.js';
+import { isWaiting } from '../judge/leading.js';
 import type { Amendment } from '../store/amendments.js';
 import type { Standing } from '../store/ledger.js';
 import { joined, type Look, muted, type Span } from './model.js';
@@ -15,6 +16,7 @@ export interface ReportFacts {
   runs: Run[];
   ledger: Standing[];
   halts: Halt[];
+  retestsLeft: number;
   amendments: Amendment[];
   index: EvidenceIndex;
   /** The indexes of earlier deliveries, oldest first. */
@@ -82,10 +84,8 @@ export function decisiveCapture({ case: id, attempts, status }: Result, report: 
 export function varies({ results }: Standing, { earlier }: ReportFacts): boolean {
   // Only runs between two deliveries are of the same thing; a re-test is expected to differ.
   const periodOf = (run: string): number => earlier.filter(({ runs }) => Number(run) > runs.length).length;
-  // A case that awaits a client, a person or more trials has no verdict yet that could vary.
-  const verdicts = results.filter(
-    ({ reasonCode }) => !['needs-client', 'awaiting-review', 'trials-incomplete'].includes(reasonCode),
-  );
+  // Nor does a case vary that was waiting, or for which a prerequisite was missing.
+  const verdicts = results.filter(({ status, reasonCode }) => status !== 'BLOCKED' && !isWaiting(reasonCode));
   return verdicts.some((result, index) => {
     const before = verdicts[index - 1];
     return before !== undefined && before.status !== result.status && periodOf(before.run) === periodOf(result.run);

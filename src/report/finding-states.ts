@@ -3,6 +3,7 @@ import type { EvidenceIndex, Finding } from '../formats/index.js';
 import { isExecuted } from '../judge/leading.js';
 import type { RunResult, Standing } from '../store/ledger.js';
 import type { ReportFacts } from './facts.js';
+import type { Span, Tone } from './model.js';
 
 const leadingRuns = new WeakMap<EvidenceIndex, Map<string, string | undefined>>();
 
@@ -69,4 +70,15 @@ export function isRegression(standing: Standing, report: ReportFacts): boolean {
   return (
     baseline !== undefined && standing.leading.status === 'FAIL' && resultAt(baseline, standing)?.status === 'PASS'
   );
+}
+
+export function stateSpan(finding: Finding, report: ReportFacts): Span {
+  const text = stateOf(finding, report) ?? '';
+  const tones: [RegExp, Tone][] = [
+    [/^Resolved/, 'PASS'],
+    [/^Unresolved/, 'FAIL'],
+    [/^Partly/, 'BLOCKED'],
+    [/^Undetermined/, 'UNKNOWN'],
+  ];
+  return { text, style: 'bold', tone: tones.find(([pattern]) => pattern.test(text))?.[1] };
 }

@@ -40,9 +40,10 @@ function accentOf(colour = DEFAULT_ACCENT): string {
 }
 
 function logoOf(file: string, { scope, redactor }: Engagement): Look['logo'] {
-  const bytes = stripImage(readOutsideFile(file).bytes)?.bytes;
+  const { bytes, fault } = stripImage(readOutsideFile(file).bytes) ?? {};
+  if (fault === 'damaged') throw new EvpackError('invalid-input', `The logo ${file} is damaged.`);
   if (!bytes || !['png', 'jpeg'].includes(imageTypeOf(bytes) ?? ''))
-    throw new EvpackError('invalid-input', `The logo ${file} is not a whole PNG or JPEG file.`);
+    throw new EvpackError('invalid-input', `The logo ${file} is not a PNG or JPEG file.`);
   return { bytes, alt: `Logo of ${redactor.text(scope.consultant)}` };
 }
 

@@ -10,6 +10,7 @@ import { clientCommandOf } from '../scope/client-command.js';
 import { hasEffect, permissionFor } from '../scope/permissions.js';
 import { describeStep, type PlannedCase, pathsOf, planCases } from '../scope/plan.js';
 import { intentOfStep } from '../scope/preview.js';
+import { programWarnings } from '../scope/programs.js';
 import { type Engagement, openEngagement } from '../scope/read.js';
 import { type Environment, missingSecrets } from '../scope/secrets.js';
 import { placeholdersIn, scopeWarnings } from '../scope/warnings.js';
@@ -127,6 +128,7 @@ function warningsAbout(engagement: Engagement, { cases, used }: Pick<CheckReport
       ? [`Running every case takes about ${needed} requests or more, and the limit leaves ${Math.max(left, 0)}.`]
       : []),
     ...missingSecrets(engagement, false).map((missing) => `${missing} Cases that need it would be BLOCKED.`),
+    ...programWarnings(scope, engagement.dir),
     ...scopeWarnings(scope),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Result, Run } from '../formats/index.js';
 import { unseenIn } from '../judge/coverage.js';
+import { isWaiting } from '../judge/leading.js';
 import { readReview } from '../review/read.js';
 import { addStubs } from '../review/stubs.js';
 import type { Engagement } from '../scope/read.js';
@@ -43,9 +44,9 @@ export async function conduct(engagement: Engagement, history: History, make: ()
   recallFingerprints(dir, history.runs, engagement.redactor);
   const record = await make();
   const warnings = warningsAbout(record, history);
+  const ledger = ledgerOf(scope, readRuns(dir));
   for (const { case: id, path, obtained } of record.kind ? record.results : []) {
-    const { leading } =
-      ledgerOf(scope, readRuns(dir)).find((each) => each.definition.id === id && each.path === path) ?? {};
+    const { leading } = ledger.find((each) => each.definition.id === id && each.path === path) ?? {};
     if (leading && leading.run !== record.run)
       warnings.push(
         `The ${leading.status} of run ${leading.run} still counts: what is ${obtained} cannot undo an executed failure. The report shows both.`,
@@ -59,6 +60,9 @@ export async function conduct(engagement: Engagement, history: History, make: ()
     state: record.state,
     results,
     counts: countsOf(results),
+    waiting: ledger.flatMap(({ leading: { case: id, path, reasonCode } }) =>
+      isWaiting(reasonCode) ? { case: id, path, reasonCode } : [],
+    ),
     stubs,
     listedTools: record.captures.some(({ operation }) => operation === 'tools/list'),
     stop: stop && stopReport(dir, stop),

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { EvpackError } from '../errors.js';
+import { stringifyJson } from '../json/exact.js';
+import { ownStepsOf } from '../judge/cases.js';
 import { forTrial, trialTag } from '../judge/trials.js';
-import { describeOperation } from '../scope/plan.js';
+import { describeStep } from '../scope/plan.js';
 import { MissingCredential } from '../scope/secrets.js';
 import { ledgerOf } from '../store/ledger.js';
 import { assertMayTest } from './admission.js';
@@ -19,7 +21,7 @@ export interface Briefing {
   /** The entry to put under `mcpServers` in the client's configuration. */
   server: ServerEntry;
   title: string;
-  /** The operations that the case is judged on, if it names any. */
+  /** The calls that the case is judged on, if it names any. */
   expected?: string;
   /** For a workflow. */
   trial?: { number: number; of: number; task: string; prompt?: string; readsBack: boolean };
@@ -76,7 +78,11 @@ function untilOver(gate: Gate, { signal, waitSeconds = 600, idleSeconds }: Obser
 }
 
 function briefingOf({ definition, earlierTrials }: OneCase, server: ServerEntry): Briefing {
-  const { title, workflow, steps, operation } = definition;
+  const { title, workflow } = definition;
+  const expected = ownStepsOf(definition).map(
+    (step) =>
+      `${describeStep(step)}${Object.keys(step.input ?? {}).length ? ` with ${stringifyJson(step.input)}` : ''}`,
+  );
   const trial = workflow && {
     number: earlierTrials.length + 1,
     of: workflow.trials ?? 1,
@@ -87,7 +93,7 @@ function briefingOf({ definition, earlierTrials }: OneCase, server: ServerEntry)
   return {
     server,
     title,
-    expected: (steps ?? operation) === undefined ? undefined : describeOperation(definition),
+    expected: expected.join('; ') || undefined,
     trial,
   };
 }

@@ -62,6 +62,8 @@ export interface RunReport {
   state: 'finished' | 'stopped' | 'interrupted';
   results: CaseResult[];
   counts: Record<Status, number>;
+  /** The cases of the whole engagement that wait for a client or a person. */
+  waiting: Pick<CaseResult, 'case' | 'path' | 'reasonCode'>[];
   /** The findings that were added to the review as stubs. */
   stubs: string[];
   /** The run asked for the server's tools, so `suggest` can draft cases for them. */

@@ -8,7 +8,7 @@ export interface Amendment {
   /** The last run under the earlier wording. */
   run: string;
   key: string;
-  /** As JSON text, or "nothing". */
+  /** Text, JSON or "nothing". */
   before: string;
   now: string;
 }
@@ -26,12 +26,38 @@ function clausesOf({ target, authorization, terms = {}, paths, identities = [] }
   );
 }
 
+const shown = (value: unknown): string =>
+  value === undefined ? 'nothing' : typeof value === 'string' ? value : stringifyJson(value);
+
+/** Of a list that is a set, only what left it and what joined it. */
+function wordingOf(key: string, before: unknown, now: unknown): Pick<Amendment, 'before' | 'now'> {
+  if (!key.startsWith('authorization.') || !Array.isArray(before) || !Array.isArray(now))
+    return { before: shown(before), now: shown(now) };
+  const lines = (label: string, items: unknown[]): string =>
+    items.length ? `${label}:\n${items.map(shown).join('\n')}` : `nothing ${label}`;
+  return {
+    before: lines(
+      'removed',
+      before.filter((old) => !now.some((item) => isUnchanged(old, item))),
+    ),
+    now: lines(
+      'added',
+      now.filter((item) => !before.some((old) => isUnchanged(old, item))),
+    ),
+  };
+}
+
 export function amendmentsOf(scope: Scope, runs: StoredRun[]): Amendment[] {
   return runs.flatMap((run, position) => {
     const [before, now] = [clausesOf(run.scope()), clausesOf(runs[position + 1]?.scope() ?? scope)];
-    const shown = (value: unknown): string => (value === undefined ? 'nothing' : stringifyJson(value));
-    return [...new Set([...before.keys(), ...now.keys()])]
-      .filter((key) => !key.endsWith('.id') && !isUnchanged(before.get(key), now.get(key)))
-      .map((key) => ({ run: run.record.run, key, before: shown(before.get(key)), now: shown(now.get(key)) }));
+    const groupOf = (key: string): string => key.slice(0, key.lastIndexOf('.'));
+    return [...new Set([...before.keys(), ...now.keys()])].flatMap((key): Amendment[] => {
+      if (isUnchanged(before.get(key), now.get(key))) return [];
+      // The conditions of its runs describe a new path or identity.
+      const isNew = now.has(`${groupOf(key)}.id`) && !before.has(`${groupOf(key)}.id`);
+      if (key.endsWith('.id'))
+        return isNew ? [{ run: run.record.run, key: groupOf(key), before: 'nothing', now: 'added' }] : [];
+      return isNew ? [] : [{ run: run.record.run, key, ...wordingOf(key, before.get(key), now.get(key)) }];
+    });
   });
 }

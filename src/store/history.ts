@@ -4,6 +4,7 @@ import { dayOf } from '../calendar.js';
 import { EvpackError } from '../errors.js';
 import type { Run, Scope, Usage } from '../formats/index.js';
 import { addCost } from '../scope/permissions.js';
+import { termsOf } from '../scope/plan.js';
 import { parseStoredScope } from '../scope/read.js';
 import { readDeliveries, type StoredDelivery } from './deliveries.js';
 import { damaged, readStored, sha256 } from './files.js';
@@ -77,4 +78,12 @@ export function deliveredScope({ folder, index }: StoredDelivery): Scope {
   const listed = index.records.find((entry) => entry.file === `data/deliveries/${index.delivery}/scope.yaml`);
   if (sha256(content) !== listed?.sha256) throw damaged(file, 'The file has changed since it was delivered.');
   return parseStoredScope(file, content.toString());
+}
+
+/** How many re-tests the terms of the first delivery still include. */
+export function retestsLeftIn({ runs, deliveries: [first] }: History, scope: Scope): number {
+  return Math.max(
+    0,
+    termsOf(first ? deliveredScope(first) : scope).retests - (runs.at(-1)?.record.retest?.number ?? 0),
+  );
 }

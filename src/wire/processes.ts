@@ -81,6 +81,9 @@ export function startProcess({ command: [program = '', ...args], cwd, env }: Lau
 }
 
 export function startFailure(role: 'server' | 'client', { command }: Launch, error: unknown): CaptureError {
-  const cause = systemCodeOf(error) === 'ENOENT' ? 'no such program' : (systemCodeOf(error) ?? messageOf(error));
+  const cause =
+    systemCodeOf(error) === 'ENOENT'
+      ? `no such program ${/[/\\]/.test(command[0] ?? '') ? "in the scope's folder" : 'on the PATH'}`
+      : (systemCodeOf(error) ?? messageOf(error));
   return { code: 'no-connection', message: `The ${role} (${command[0]}) could not be started: ${cause}.` };
 }

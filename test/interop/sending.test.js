@@ -48,6 +48,11 @@ test('ssh-keygen and bagit.py accept a signed pack, and the next one keeps the s
   expect((await program('ssh-keygen', ['-lf', key])).stdout).toContain(first.signer);
   expect(first.handover).toContain(`${first.sha256}  job-001.zip`);
   await succeed(['retest', dir, '--target-version', '2']);
+  expect((await succeed(['pack', dir, '--draft'])).warnings).toContainEqual(
+    expect.stringContaining('was signed and this is not'),
+  );
+  writeFileSync(`${key}.sent`, /^consultant .*/m.exec(first.handover)[0]);
+  expect((await succeed(['verify', first.zip, '--signers', `${key}.sent`])).signature.state).toBe('signer-allowed');
   const folder = asFolder(await unzipped((await succeed(['pack', dir, '--sign-key', key])).zip));
   for (const file of ['tagmanifest-sha256.txt', 'history/001/tag-hashes.txt'])
     expect((await checkSignature(folder, key, file)).stdout).toContain('Good');

@@ -74,9 +74,16 @@ export function areaBlocks({ ledger, review: { findings = [] } }: ReportFacts): 
       findings.filter(({ fault }) => fault?.area && classOf(fault.area) === area).map(({ id }) => id),
     ),
   ]);
+  const columns = findings.some(({ fault }) => fault?.area) ? 3 : 2;
   return [
     heading(2, 'Runtime areas'),
-    table(['Area', 'Cases that reached a verdict', 'Findings'], [2, 4, 1.2], rows),
-    note('A case touches an area; it does not exhaust it. Of an area that no case covered, this report says nothing.'),
+    table(
+      ['Area', 'Cases that reached a verdict', 'Findings'].slice(0, columns),
+      [2, 4, 1.2].slice(0, columns),
+      rows.map((cells) => cells.slice(0, columns)),
+    ),
+    note(
+      'A case is placed by its form, unless the scope names its areas. It touches an area and does not exhaust it. Of an area that no case covered, this report says nothing.',
+    ),
   ];
 }

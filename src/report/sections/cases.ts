@@ -1,4 +1,4 @@
-import type { Result, Step, Workflow } from '../../formats/index.js';
+import type { Step, Workflow } from '../../formats/index.js';
 import { stringifyJson } from '../../json/exact.js';
 import { isScripted } from '../../judge/cases.js';
 import { findCheck, requirementOf, SPECIFICATION_DATE } from '../../judge/checks/index.js';
@@ -8,7 +8,6 @@ import type { Standing } from '../../store/ledger.js';
 import { counted, shortened } from '../../words.js';
 import { anchors, byCase, NOT_ENFORCED, type ReportFacts, statusesOf } from '../facts.js';
 import { type Block, code, facts, heading, joined, muted, type Span, type Text } from '../model.js';
-import { resultsBehind } from './findings.js';
 import { remarksOn } from './outcomes.js';
 import { resultBlocks, screenshotsOf } from './results.js';
 
@@ -67,7 +66,7 @@ function workflowFacts(workflow: Workflow): [string, Text | false][] {
   ];
 }
 
-function caseBlocks(standings: [Standing, ...Standing[]], report: ReportFacts, inFindings: Set<Result>): Block[] {
+function caseBlocks(standings: [Standing, ...Standing[]], report: ReportFacts, inFindings: Set<string>): Block[] {
   const definition = standings[0].judged;
   const { id, title, category, source, identity, prerequisite, evidence, limits } = definition;
   const remarks = [...new Set(standings.flatMap((standing) => remarksOn(standing, report)))];
@@ -94,12 +93,12 @@ function caseBlocks(standings: [Standing, ...Standing[]], report: ReportFacts, i
     ...resultBlocks(standings),
     ...standings
       .flatMap(({ results }) => results)
-      .flatMap((result) => (inFindings.has(result) ? [] : screenshotsOf(result, report))),
+      .flatMap((result) => (inFindings.has(id) ? [] : screenshotsOf(result, report))),
   ];
 }
 
 export function casesSection(report: ReportFacts): Block[] {
-  const inFindings = new Set((report.review.findings ?? []).flatMap((finding) => resultsBehind(finding, report)));
+  const inFindings = new Set((report.review.findings ?? []).flatMap(({ cases }) => cases));
   return [
     heading(1, 'Cases'),
     ...byCase(report.ledger).map(

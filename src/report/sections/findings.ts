@@ -3,7 +3,7 @@ import type { RunResult } from '../../store/ledger.js';
 import { capitalised } from '../../words.js';
 import { excerptsOf } from '../excerpts.js';
 import { anchors, byPriority, decisiveCapture, evidenceLinks, links, type ReportFacts } from '../facts.js';
-import { stateOf } from '../finding-states.js';
+import { stateOf, stateSpan } from '../finding-states.js';
 import { markdown } from '../markdown.js';
 import { type Block, bold, facts, heading, muted, note, paragraph, type Text } from '../model.js';
 import { faultClassText } from './areas.js';
@@ -22,14 +22,13 @@ function exchangeBlocks(capture: Capture, comparisons: Comparison[], { index }: 
   const excerpts = Object.entries(excerptsOf(capture, comparisons)).filter(([, { text }]) => text);
   const file = index.evidence.find((entry) => entry.id === id)?.file;
   const shortening = excerpts.some(([, { isShortened }]) => isShortened) ? 'Shortened. ' : '';
-  return [
-    ...excerpts.map(
-      ([side, { text }]): Block => ({ kind: 'group', blocks: [note(capitalised(side)), { kind: 'code', text }] }),
-    ),
-    note(
-      `From ${id}. ${shortening}${request.headers ? 'Routine headers are left out. ' : ''}The whole capture is ${file}.`,
-    ),
-  ];
+  const source = note(
+    `From ${id}. ${shortening}${request.headers ? 'Routine headers are left out. ' : ''}The whole capture is ${file}.`,
+  );
+  return excerpts.map(([side, { text }], position) => ({
+    kind: 'group',
+    blocks: [note(capitalised(side)), { kind: 'code', text }, ...(position === excerpts.length - 1 ? [source] : [])],
+  }));
 }
 
 function evidenceBlocks(result: RunResult, report: ReportFacts): Block[] {
@@ -47,7 +46,6 @@ function evidenceBlocks(result: RunResult, report: ReportFacts): Block[] {
       ? comparisonTable(comparisons.length > 12 && unmet.length ? unmet : comparisons)
       : paragraph(statement ? statementText(statement) : result.reason),
     ...(decisive ? exchangeBlocks(decisive, comparisons, report) : []),
-    ...screenshotsOf(result, report),
   ];
 }
 
@@ -55,12 +53,17 @@ function upstreamText({ state, url }: NonNullable<Finding['upstream']>): Text {
   return [UPSTREAM[state], muted(' (as the consultant states)'), ...(url ? ['\n', { text: url, url }] : [])];
 }
 
-/** The results that a finding shows: the last failure on each path, or else the last with any evidence. */
-export function resultsBehind({ cases }: Finding, { ledger }: ReportFacts): RunResult[] {
+/** The results that a finding shows: the last failure on each path and any success since, or else the last with any evidence. */
+function resultsBehind({ cases }: Finding, { ledger }: ReportFacts): RunResult[] {
   const standings = ledger.filter(({ definition }) => cases.includes(definition.id));
   const failures = standings.flatMap(({ results }) => results.findLast(({ status }) => status === 'FAIL') ?? []);
+  const mended = standings.flatMap(({ results, leading }) =>
+    leading.status === 'PASS' && results.some(({ status }) => status === 'FAIL')
+      ? results.filter(({ run }) => run === leading.run)
+      : [],
+  );
   return failures.length
-    ? failures
+    ? [...failures, ...mended]
     : standings.flatMap(({ results }) => results.findLast(({ evidence }) => evidence.length > 0) ?? []);
 }
 
@@ -69,6 +72,9 @@ function findingBlocks(finding: Finding, report: ReportFacts): Block[] {
   const results = report.ledger
     .filter(({ definition }) => cases.includes(definition.id))
     .flatMap((each) => each.results);
+  const telling = results.some(({ status }) => status !== 'BLOCKED')
+    ? results.filter(({ status }) => status !== 'BLOCKED')
+    : results;
   const prose = (label: string, text: string | undefined): Block[] =>
     text ? [heading(3, label), ...markdown(text, report)] : [];
   const state = stateOf(finding, report);
@@ -76,9 +82,9 @@ function findingBlocks(finding: Finding, report: ReportFacts): Block[] {
     heading(2, `${id}  ${title}`, anchors.finding(id)),
     facts([
       ['Priority', bold(capitalised(priority))],
-      ['State', state && bold(state)],
+      ['State', state && stateSpan(finding, report)],
       ['Cases', links('case', cases)],
-      ['Evidence', evidenceLinks([...new Set(results.flatMap(({ evidence }) => evidence))])],
+      ['Evidence', evidenceLinks([...new Set(telling.flatMap(({ evidence }) => evidence))])],
       ['Fault class', fault && faultClassText(fault)],
       ['Upstream', upstream && upstreamText(upstream)],
       ['Reviewed by', reviewedBy ?? 'Not yet reviewed'],
@@ -89,6 +95,7 @@ function findingBlocks(finding: Finding, report: ReportFacts): Block[] {
     ...prose('Recommendation', finding.recommendation),
     ...prose('Acceptance check', finding.acceptance),
     ...resultsBehind(finding, report).flatMap((result) => evidenceBlocks(result, report)),
+    ...results.flatMap((result) => screenshotsOf(result, report)),
   ];
 }
 

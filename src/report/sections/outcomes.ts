@@ -63,7 +63,7 @@ export function outcomesSection(report: ReportFacts): Block[] {
     heading(1, 'Outcomes'),
     ...tables,
     note(
-      'The verdict that counts for each case on each path; it is scripted unless it says otherwise. "No result" means that the case was not meant for that path.',
+      'The verdict that counts for each case on each path; it is scripted unless it says otherwise. "No result" means that the case was not meant for that path. "Varying" means that two runs on the same version disagreed; the case shows both.',
     ),
   ];
 }

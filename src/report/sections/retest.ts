@@ -2,7 +2,7 @@ import type { EvidenceIndex, Run, Status } from '../../formats/index.js';
 import type { Standing } from '../../store/ledger.js';
 import { listed, shortened } from '../../words.js';
 import { decisiveCapture, links, type ReportFacts, statusSpan } from '../facts.js';
-import { baselineOf, isRegression, resultAt, stateOf, wasRepeated } from '../finding-states.js';
+import { baselineOf, isRegression, resultAt, stateSpan, wasRepeated } from '../finding-states.js';
 import {
   type Block,
   bold,
@@ -44,7 +44,7 @@ function caseRow(standing: Standing, baseline: EvidenceIndex): Row {
     : [muted('not repeated'), ''];
   const cells = [
     links('case', [standing.definition.id]),
-    standing.path,
+    [standing.judged.title, muted(`\non ${standing.path}`)],
     was ? statusSpan(was) : muted('no result'),
     ...now,
   ];
@@ -111,7 +111,7 @@ export function retestSection(report: ReportFacts): Block[] {
   const states = (review.findings ?? []).map((finding): Text[] => [
     finding.id,
     finding.title ?? '',
-    bold(stateOf(finding, report) ?? ''),
+    stateSpan(finding, report),
   ]);
   return [
     heading(1, 'Re-test'),
@@ -126,8 +126,10 @@ export function retestSection(report: ReportFacts): Block[] {
       : []),
     heading(2, 'Before and after'),
     {
-      ...table(['Case', 'Path', `Before (${was})`, `Re-test (${now})`, 'Change'], [0.9, 1, 1.3, 1.3, 1], []),
-      rows: ledger.map((standing) => caseRow(standing, baseline)),
+      ...table(['Case', 'Title', `Before (${was})`, `Re-test (${now})`, 'Change'], [0.65, 2.7, 1.4, 1.4, 1], []),
+      rows: ledger
+        .toSorted((a, b) => Number(wasRepeated(baseline, b)) - Number(wasRepeated(baseline, a)))
+        .map((standing) => caseRow(standing, baseline)),
     },
     note('A case that was not repeated keeps its earlier verdict, which says nothing of the new version.'),
     ...changeBlocks(baseline, report),

@@ -73,10 +73,9 @@ export function scopeSection(report: ReportFacts): Block[] {
     ...(amendments.length
       ? [
           heading(2, 'Amendments'),
-          note('The scope is shown above as it stands now. These parts were different for earlier runs.'),
           table(
             ['After run', 'Key', 'Was', 'Became'],
-            [0.8, 1.9, 2.2, 2.2],
+            [0.7, 1.7, 2, 2.7],
             amendments.map(({ run, key, before, now }) => [
               run,
               key,
@@ -84,6 +83,7 @@ export function scopeSection(report: ReportFacts): Block[] {
               code(shortened(now, 1500)),
             ]),
           ),
+          note('The scope is shown above as it stands now. These parts were different for earlier runs.'),
         ]
       : []),
     ...(halts.length

@@ -1,8 +1,9 @@
 /** The one page that answers the scope's question. Its lists are cut to fit; the later sections have them whole. */
+import type { Finding } from '../../formats/index.js';
 import { countsOf, isOpen } from '../../store/ledger.js';
 import { capitalised, counted, listed } from '../../words.js';
 import { byCase, byPriority, links, type ReportFacts, statusSpan } from '../facts.js';
-import { stateOf } from '../finding-states.js';
+import { baselineOf, stateOf, stateSpan, wasRepeated } from '../finding-states.js';
 import { markdown } from '../markdown.js';
 import { type Block, bold, heading, muted, note, paragraph, type Text, table } from '../model.js';
 import { NOT_CLAIMED_IN_BRIEF, SIMULATION } from '../not-claimed.js';
@@ -33,7 +34,8 @@ function decisionOf(report: ReportFacts): Block {
 }
 
 function findingsTable(report: ReportFacts, most: number): Block[] {
-  const findings = byPriority(report.review.findings);
+  const isResolved = (finding: Finding): number => Number(stateOf(finding, report)?.startsWith('Resolved') ?? false);
+  const findings = byPriority(report.review.findings).sort((a, b) => isResolved(a) - isResolved(b));
   if (findings.length === 0) return [paragraph('There are no findings.')];
   const hasStates = findings.some((finding) => stateOf(finding, report));
   const rows = findings
@@ -42,7 +44,7 @@ function findingsTable(report: ReportFacts, most: number): Block[] {
       links('finding', [finding.id]),
       finding.title ?? muted('not yet written'),
       bold(capitalised(finding.priority ?? 'not set')),
-      ...(hasStates ? [stateOf(finding, report) ?? ''] : []),
+      ...(hasStates ? [stateSpan(finding, report)] : []),
     ]);
   const rest = findings.slice(most).map(({ priority = 'unrated' }) => priority);
   const tally = [...new Set(rest)].map((priority) => `${rest.filter((each) => each === priority).length} ${priority}`);
@@ -88,6 +90,20 @@ function basisNote({ ledger, halts }: ReportFacts): Block {
   ]);
 }
 
+/** The cover names the new version, so the counts must not pass for being all about it. */
+function carriedOver(report: ReportFacts): Block[] {
+  const baseline = baselineOf(report);
+  const { length } = report.ledger.filter((standing) => baseline && !wasRepeated(baseline, standing));
+  if (!baseline || length === 0) return [];
+  const repeated = `${report.ledger.length - length} of these ${report.ledger.length} results are from the re-test. `;
+  return [
+    paragraph([
+      bold(repeated),
+      `The rest are as in delivery ${baseline.delivery}, and say nothing of the new version.`,
+    ]),
+  ];
+}
+
 export function summarySection(report: ReportFacts): Block[] {
   const { scope, review, ledger, index } = report;
   const rows = MOST_ROWS[report.look.paper];
@@ -104,11 +120,16 @@ export function summarySection(report: ReportFacts): Block[] {
     heading(2, 'Results'),
     { kind: 'counts', counts: countsOf(ledger.map(({ leading }) => leading)) },
     basisNote(report),
+    ...carriedOver(report),
     heading(2, 'Findings by priority'),
     ...findingsTable(report, findingRows),
     heading(2, 'Still unknown'),
     ...openCases(report, rows - findingRows),
-    paragraph(['The re-test window ends with ', bold(`${index.retestUntil} (UTC)`), '.']),
-    note(NOT_CLAIMED_IN_BRIEF),
+    paragraph(
+      report.retestsLeft
+        ? ['The re-test window ends with ', bold(`${index.retestUntil} (UTC)`), '.']
+        : `The terms include no further re-test. Their window ends with ${index.retestUntil} (UTC).`,
+    ),
+    note([NOT_CLAIMED_IN_BRIEF, ' See ', { text: 'Limitations', to: 'Limitations' }, '.']),
   ];
 }
