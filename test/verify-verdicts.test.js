@@ -1,5 +1,6 @@
 // Judging again, on what the demo does not have: redaction that matters, passive checks, trials and statements.
 import { expect, test } from 'vitest';
+import { isUnchanged } from '../src/store/ledger.ts';
 import { codes, evpack, succeed } from './support/cli.js';
 import { call, edit, engagement, newSecret, ran, saying } from './support/engagement.js';
 import { editJson, editResult, forged, lastIndex, PASSED, restate } from './support/forging.js';
@@ -185,4 +186,114 @@ test('a missing credential, and cases that changed or left the scope after they 
   });
   await succeed(['run', dir, '--case', 'signed-in']);
   expect((await drafted(dir)).report.verdicts).toEqual({ reproduced: 2, stated: 0, unjudged: 1, notRecomputable: [] });
+});
+
+test('a path rule reaches short values in the scope, and the case still counts as unchanged', async () => {
+  const pay = { salary: 52917, patient: { name: 'Zoe', visits: [7] } };
+  const reply = (request, response) =>
+    response
+      .writeHead(200, { 'Content-Type': 'application/json' })
+      .end(JSON.stringify({ jsonrpc: '2.0', id: request.message.id, result: { content: [], structuredContent: pay } }));
+  const matching = (condition) => ({ match: [{ path: '$.result.structuredContent', ...condition }] });
+  const { dir } = await ran({
+    path: overHttp(await serveTools({ echo: reply })),
+    operations: ['tools/call echo'],
+    redaction: [{ path: '$..salary' }, { path: '$..patient' }],
+    cases: {
+      a: call('echo', pay, matching({ contains: pay })),
+      b: call('echo', {}, matching({ schema: { properties: { salary: { type: 'number', minimum: 1 } } } })),
+    },
+  });
+  const scopes = [...(await unzipped((await drafted(dir)).zip))].filter(([file]) => file.endsWith('scope.yaml'));
+  expect(scopes.map(([, text]) => /salary: 52917|Zoe/.test(text))).toEqual([false, false]);
+  const stored = { a: '[REDACTED-1]' };
+  for (const a of [52917, 'Zoe', [], { b: 1 }]) expect(isUnchanged(stored, { a })).toBe(true);
+  expect(isUnchanged(stored, {})).toBe(false);
+});
+
+test.each([
+  ['case', (scope) => Object.assign(scope.cases[0], { title: 'Another' })],
+  ['path', (scope) => Object.assign(scope.paths[0], { url: 'http://127.0.0.1:9/mcp' })],
+])('a series goes on after the %s changed under an executed FAIL', async (_, change) => {
+  const { dir } = await ran({
+    path: overHttp(await serveTools({})),
+    operations: ['tools/call echo'],
+    cases: { w: { ...call('echo', {}, saying('Never')), workflow: WORKFLOW } },
+  });
+  edit(dir, 'scope.yaml', (scope) => void change(scope));
+  await state(dir, 'w', 'PASS');
+  expect((await state(dir, 'w', 'PASS')).results[0].reasonCode).toBe('threshold-met');
+  await drafted(dir);
+});
+
+test("a trial cannot borrow another's capture", async () => {
+  let calls = 0;
+  const { dir } = await ran({
+    path: overHttp(await serveTools({ echo: answering(() => (calls++ ? 'Yes.' : 'No.')) })),
+    operations: ['tools/call echo'],
+    cases: { w: { ...call('echo', {}, saying('Yes')), workflow: WORKFLOW } },
+  });
+  const borrow = (result) => {
+    result.attempts[0].evidence.push(...result.attempts[1].evidence);
+    restate(result);
+    for (const trial of result.trials.series) Object.assign(trial, PASSED);
+    Object.assign(result, MET);
+  };
+  const { problemsAfter } = await drafted(dir);
+  expect(await problemsAfter((files) => editResult(files, 'w', borrow))).toEqual(['evidence-mismatch']);
+});
+
+const unexecuted = (reasonCode) => (result) =>
+  void Object.assign(result, { status: 'BLOCKED', reasonCode, obtained: 'not-executed', attempts: [], evidence: [] });
+
+test('a check cannot cut its opening short, or hide it', async () => {
+  const server = await serveTools({}, { protocol: LATEST_HANDSHAKE, fault: 'initialized-accepted' });
+  const { dir } = await ran({
+    path: overHttp(server, LATEST_HANDSHAKE),
+    operations: ['ping'],
+    cases: { check: { check: 'initialized-accepted' } },
+  });
+  const cut = (result) => {
+    result.evidence = result.attempts[0].opening.slice(0, 1);
+    restate(result, PASSED, { opening: result.evidence });
+  };
+  const { problemsAfter } = await drafted(dir);
+  for (const change of [cut, unexecuted('no-credential')])
+    expect(await problemsAfter((files) => editResult(files, 'check', change))).toEqual(['evidence-mismatch']);
+});
+
+test('a passive check cannot be backdated, or called not executed', async () => {
+  const { dir } = await ran({
+    path: overHttp(await serveTools({})),
+    operations: ['tools/call echo'],
+    cases: { a: call('echo'), check: { check: 'reply-envelope' } },
+  });
+  const backdate = (result, { startedAt }) => {
+    result.evidence = result.evidence.slice(1);
+    Object.assign(result.attempts[0], { evidence: result.evidence, endedAt: startedAt });
+  };
+  const { problemsAfter } = await drafted(dir);
+  for (const change of [backdate, ...['no-credential', 'stopped', 'prerequisite-not-passed'].map(unexecuted)])
+    expect(await problemsAfter((files) => editResult(files, 'check', change))).toEqual(['evidence-mismatch']);
+});
+
+test('an execution cannot pass for a statement, nor a statement for an execution', async () => {
+  const { dir } = await ran({
+    path: overHttp(await serveTools({})),
+    operations: ['tools/call echo'],
+    cases: { a: call('echo', {}, saying('Never')), b: call('echo') },
+  });
+  await state(dir, 'b', 'PASS');
+  const { problemsAfter } = await drafted(dir);
+  const relabel = (files) => {
+    const [{ statement }] = JSON.parse(files.get('data/runs/002/run.json')).results;
+    for (const id of ['a', 'b'])
+      editResult(files, id, (result, run) => {
+        run.kind = 'stated';
+        restate(Object.assign(result, { obtained: 'stated', statement }), { status: 'PASS', reasonCode: 'stated' });
+      });
+  };
+  expect(await problemsAfter(relabel)).toContain('result-mismatch');
+  const unlabel = (files) => editJson(files, lastIndex(files), ({ results }) => delete results[1].obtained);
+  expect(await problemsAfter(unlabel)).toEqual(['index-mismatch']);
 });

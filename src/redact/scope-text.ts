@@ -1,4 +1,4 @@
-import { isPair, isScalar, visit } from 'yaml';
+import { type Document, isAlias, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
 import type { Redacted } from '../formats/index.js';
 import { syntaxOf } from '../yaml/syntax.js';
 import { FIXED, FREE_FORM } from './records.js';
@@ -13,7 +13,39 @@ interface Stretch extends Field {
   kind: 'scalar' | 'rule' | 'comment';
 }
 
-function stretchesOf(text: string): Stretch[] {
+const JSON_SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|[^,:[\]{}"]+/g;
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
+
+/** `starts` is given the place in the YAML of each name and value, in order. */
+function asJson(node: unknown, yaml: Document, starts: (number | undefined)[]): string {
+  const inner = (each: unknown): string => asJson(each, yaml, starts);
+  if (isAlias(node)) return inner(node.resolve(yaml));
+  if (isSeq(node)) return `[${node.items.map(inner)}]`;
+  if (isMap(node)) return `{${node.items.map(({ key, value }) => `${inner(key)}:${inner(value)}`)}}`;
+  const { range, value = null, source = '' } = isScalar(node) ? node : {};
+  starts.push(range?.[0]);
+  return typeof value === 'number' && JSON_NUMBER.test(source) ? source : JSON.stringify(value);
+}
+
+/** A path rule needs the whole value, so each goes through as JSON, as in `redactRecord`. Gives new texts by their place. */
+function redactFreeForm(yaml: Document, redactor: Redactor): Map<number | undefined, string> {
+  const changed = new Map<number | undefined, string>();
+  const cases = yaml.get('cases', true);
+  visit(isSeq(cases) ? cases : null, {
+    Pair: (_, { key, value }) => {
+      if (!isScalar(key) || !FREE_FORM.has(String(key.value))) return undefined;
+      const starts: (number | undefined)[] = [];
+      const json = `[${asJson(value, yaml, starts)}]`;
+      const before = json.match(JSON_SCALAR) ?? [];
+      for (const [index, after] of (redactor.text(json).match(JSON_SCALAR) ?? []).entries())
+        if (after !== before[index]) changed.set(starts[index], String(JSON.parse(after)));
+      return visit.SKIP;
+    },
+  });
+  return changed;
+}
+
+function stretchesOf(text: string, yaml: Document): Stretch[] {
   const stretches: Stretch[] = [];
   let position = 0;
   const addComments = (end: number): void => {
@@ -26,7 +58,7 @@ function stretchesOf(text: string): Stretch[] {
       });
     }
   };
-  visit(syntaxOf(text).yaml, {
+  visit(yaml, {
     Scalar: (role, { range, value, source = '' }, ancestors) => {
       if (!range || range[0] < position) return;
       const keys = ancestors.filter(isPair).map(({ key }) => String(isScalar(key) ? key.value : ''));
@@ -49,8 +81,10 @@ function stretchesOf(text: string): Stretch[] {
 
 /** The scope as it was written, comments and all, except for the values that have to go. It stays valid YAML. */
 export function redactScopeText(text: string, redactor: Redactor): Redacted<string> {
-  const stretches = stretchesOf(text);
-  const results = redactor.fields(stretches);
+  const { yaml } = syntaxOf(text);
+  const stretches = stretchesOf(text, yaml);
+  const changed = redactFreeForm(yaml, redactor);
+  const results = redactor.fields(stretches.map((each) => ({ ...each, text: changed.get(each.start) ?? each.text })));
   let redacted = '';
   let position = 0;
   for (const [index, { start, end, kind, text: before }] of stretches.entries()) {

@@ -47,10 +47,14 @@ function termsFor(scope: Scope, history: History): Pick<Plan, 'targetVersion' | 
 }
 
 /** A series ends when it is full, when the case changes, and with each delivery. */
-function openSeries(standing: Standing | undefined, { kind, retest }: Plan): Trial[] {
-  const last = standing?.results.findLast((result) => !isDeferred(result));
-  if (!last?.trials || last.period !== (retest?.number ?? 0) || standing?.changed === 'stale' || standing?.moved)
-    return [];
+function openSeries(scope: Scope, { runs }: History, id: string, { kind, retest, path }: Plan): Trial[] {
+  const standingIn = (some: History['runs']): Standing | undefined =>
+    ledgerOf(scope, some).find((each) => each.definition.id === id && each.path === path);
+  const last = standingIn(runs)?.results.findLast((result) => !isDeferred(result));
+  if (!last?.trials || last.period !== (retest?.number ?? 0)) return [];
+  // The result that leads can be older than the last trial, and of an earlier wording.
+  const since = standingIn(runs.filter(({ record }) => record.run === last.run));
+  if (since?.changed || since?.moved) return [];
   const { series, agreed } = last.trials;
   return series.length < agreed || (kind === 'stated' && series.some(awaitsReview)) ? series : [];
 }
@@ -74,8 +78,7 @@ export async function withOneCase(
   return withHistory(engagement.dir, (history) => {
     const plan: Plan = { cases: [definition], kind, path: path.id, ...termsFor(scope, history) };
     assertMayRecord(engagement);
-    const standing = ledgerOf(scope, history.runs).find((each) => each.definition.id === id && each.path === path.id);
-    const earlierTrials = openSeries(standing, plan);
+    const earlierTrials = openSeries(scope, history, id, plan);
     return conduct(engagement, history, () => make({ engagement, history, definition, path, plan, earlierTrials }));
   });
 }

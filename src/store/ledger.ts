@@ -1,7 +1,7 @@
 /** Where each case stands on each of its paths, over all runs. */
 import type { Case, Result, Scope, Status } from '../formats/index.js';
 import { equalJson } from '../json/compare.js';
-import { type Json, parseJson, stringifyJson } from '../json/exact.js';
+import { isNumber, type Json, parseJson, stringifyJson } from '../json/exact.js';
 import { takesTheLead } from '../judge/leading.js';
 import { STATUSES } from '../judge/verdict.js';
 import { PLACEHOLDER } from '../redact/finding.js';
@@ -34,6 +34,9 @@ export interface Standing {
 function fitsRedacted(stored: Json | undefined, current: Json | undefined): boolean {
   if (typeof stored !== 'string' || !stored.includes('[REDACTED-')) return stored === current;
   const pieces = stored.replace(PLACEHOLDER, '\0').split('\0');
+  // A placeholder on its own can stand for a value of any type.
+  if (pieces.length === 2 && pieces.join('') === '') return current !== undefined && current !== '';
+  if (typeof current !== 'string' && !isNumber(current)) return false;
   const escaped = pieces.map((piece) => piece.replace(/[^\w\s]/g, (character) => `\\${character}`));
   return new RegExp(`^${escaped.join('.+')}$`, 's').test(String(current));
 }

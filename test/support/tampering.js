@@ -319,6 +319,12 @@ function passInIndex(files, file, id) {
   );
 }
 
+const reviewOf = (index) => index.replace('index', 'review');
+
+function dropFindings(files, index) {
+  for (const file of [index, reviewOf(index)]) editJson(files, file, (each) => Object.assign(each, { findings: [] }));
+}
+
 const VERDICTS = [
   [
     'a FAIL becomes a PASS, with every hash rewritten',
@@ -420,6 +426,28 @@ const VERDICTS = [
     [['index-mismatch', SECOND_INDEX]],
   ],
   [
+    'the findings are emptied',
+    forging((files) => dropFindings(files, INDEX)),
+    [['fail-without-finding', reviewOf(INDEX)]],
+  ],
+  [
+    'a re-test drops the finding',
+    forgingSecond((files) => dropFindings(files, SECOND_INDEX)),
+    [['finding-dropped', reviewOf(SECOND_INDEX)]],
+  ],
+  [
+    'the decision becomes ready while a case is BLOCKED',
+    forging((files) =>
+      editJson(files, reviewOf(INDEX), ({ decision }) => Object.assign(decision, { outcome: 'ready' })),
+    ),
+    [['ready-with-open-cases', reviewOf(INDEX)]],
+  ],
+  [
+    'a run of the first delivery is called a re-test',
+    forging((files) => editJson(files, RUN, (run) => Object.assign(run, { retest: { number: 1 } }))),
+    [['broken-chain', RUN]],
+  ],
+  [
     'a PASS rests on a pattern that never ends',
     forging((files) => {
       const pattern = '^(.*)*(.*)*(.*)*#$';
@@ -446,6 +474,17 @@ const SIGNATURES = [
     [],
     /Signed by me/,
   ]),
+  [
+    'the signers file is only a public key',
+    ({ first, key }) => ({ pack: signed(first, key), signers: `${key.line}\r\n` }),
+    [],
+    /Signed by the given key/,
+  ],
+  [
+    "the signers file is only a stranger's key",
+    ({ first, key, stranger }) => ({ pack: signed(first, key), signers: `${stranger.line}\n` }),
+    [['foreign-signature', SIGNATURE]],
+  ],
   [
     'the signature is removed',
     ({ first, key }) => ({ pack: first, signers: `me ${key.line}\n` }),

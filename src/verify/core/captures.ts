@@ -6,7 +6,10 @@ import { MEGABYTE } from './bytes.js';
 import { readRecord } from './parse.js';
 import { captureFile } from './records.js';
 
-export type Label = Pick<Capture, 'id' | 'case' | 'path' | 'role' | 'origin' | 'attempt' | 'sent' | 'endedAt'>;
+export type Label = Pick<
+  Capture,
+  'id' | 'case' | 'path' | 'role' | 'origin' | 'identity' | 'attempt' | 'sent' | 'endedAt'
+>;
 
 const KEPT_BYTES = 4 * MEGABYTE;
 
@@ -50,8 +53,8 @@ export class Captures {
     const file = captureFile(id);
     const capture = await readRecord(this.#bag, file, isCapture);
     if (!capture) return undefined;
-    const { path, role, origin, attempt, sent, endedAt } = capture;
-    this.labels.set(id, { id, case: capture.case, path, role, origin, attempt, sent, endedAt });
+    const { path, role, origin, identity, attempt, sent, endedAt } = capture;
+    this.labels.set(id, { id, case: capture.case, path, role, origin, identity, attempt, sent, endedAt });
     const entry = this.listed.get(id);
     const differing = (['id', 'case', 'path', 'role', 'origin'] as const).find((key) => entry?.[key] !== capture[key]);
     if (entry && differing)

@@ -46,6 +46,24 @@ function breakInDeliveries({ deliveries, index: last }: Records): Break | undefi
   return undefined;
 }
 
+/** A re-test begins after a delivery and at no other time. Its number decides whether a statement can undo a FAIL. */
+function breakInRetests({ runs, deliveries }: Records): Break | undefined {
+  const ends = new Set(deliveries.map(({ index }) => index?.runs.length));
+  const areAllKnown = !ends.has(undefined) && deliveries.length === Number(deliveries.at(-1)?.delivery);
+  const [first] = deliveries;
+  const inFirst = first?.delivery === '001' ? (first.index?.runs.length ?? 1) : 1;
+  let due = 0;
+  for (const [position, { folder, record }] of runs.entries()) {
+    if (ends.has(position)) due++;
+    if (record && (areAllKnown || position < inFirst) && (record.retest?.number ?? 0) !== due)
+      return [
+        `${folder}run.json`,
+        `By the deliveries it belongs to ${due ? `re-test ${due}` : 'the first test'}, and it says otherwise.`,
+      ];
+  }
+  return undefined;
+}
+
 async function keptManifest(bag: Bag, file: string, isPayload: boolean): Promise<Map<string, string> | undefined> {
   const content = await intactContent(bag, file, MANIFEST_MEGABYTES);
   const parsed = content && parseManifest(textOf(content), isPayload);
@@ -86,7 +104,11 @@ async function breakInHistory(bag: Bag, { index, indexFile, withdrawn }: Records
 export async function checkChain(bag: Bag, records: Records): Promise<void> {
   const { checklist } = bag;
   const { runs, index } = records;
-  const broken = breakInRuns(bag, records) ?? breakInDeliveries(records) ?? (await breakInHistory(bag, records));
+  const broken =
+    breakInRuns(bag, records) ??
+    breakInDeliveries(records) ??
+    (await breakInHistory(bag, records)) ??
+    breakInRetests(records);
   if (broken) checklist.fail('chain', 'broken-chain', ...broken);
   if (index.draft) checklist.notes.push('This is a draft, not a delivery.');
   for (const { file, reason } of index.withdrawn) checklist.notes.push(`${file} was withdrawn: ${reason}`);

@@ -58,6 +58,8 @@ export function admissionOf(key: PublicKey, signers: string, now: number): Admis
   for (const [index, line] of signers.split('\n').entries()) {
     if (line.trimStart().startsWith('#') || !line.includes(encoded)) continue;
     const [principals = '', ...words] = line.match(WORD) ?? [];
+    // A .pub file names nobody.
+    if (principals === key.type && words[0] === encoded) return { principals: 'the given key' };
     const position = words.slice(0, 2).findIndex((word, at) => word === key.type && words[at + 1] === encoded);
     // Then the key stands in the comment of another key's line.
     if (position < 0) continue;

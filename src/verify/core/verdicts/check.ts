@@ -7,6 +7,7 @@ import { readRecord } from '../parse.js';
 import type { Records } from '../records.js';
 import type { VerdictTally } from '../report.js';
 import { checkIndex } from './indexes.js';
+import { checkReadiness } from './readiness.js';
 import { type Judging, RunJudge } from './runs.js';
 import { Series } from './series.js';
 
@@ -21,7 +22,8 @@ function summaryOf({ reproduced, stated, unjudged, notRecomputable: { length } }
 }
 
 /** This is also what reads the captures, and checks each against its schema and its run. */
-export async function checkVerdicts(bag: Bag, { runs, deliveries }: Records, stalled: string[]): Promise<VerdictTally> {
+export async function checkVerdicts(bag: Bag, records: Records, stalled: string[]): Promise<VerdictTally> {
+  const { runs, deliveries } = records;
   const tally: VerdictTally = { reproduced: 0, stated: 0, unjudged: 0, notRecomputable: [] };
   const judging: Judging = { bag, tally, series: new Series(), contradicted: new Set(), stalled };
   for (const { folder, record, scope } of runs) {
@@ -34,6 +36,7 @@ export async function checkVerdicts(bag: Bag, { runs, deliveries }: Records, sta
   for (const file of bag.listed.keys())
     if (/^data\/runs\/\d+\/captures\//.test(file) && !bag.hashes.has(file)) await readRecord(bag, file, isCapture);
   for (const delivery of deliveries) checkIndex(judging, delivery, runs, delivery === deliveries.at(-1));
+  for (const delivery of deliveries) checkReadiness(judging, delivery, records);
   bag.checklist.conclude('schemas', 'Every record and capture fits.');
   bag.checklist.conclude('verdicts', summaryOf(tally), tally.notRecomputable.length ? 'partial' : 'passed');
   return tally;

@@ -2,13 +2,15 @@
 import type { Attempt, Obtained, Result, Role, Run } from '../../../formats/index.js';
 import { scriptOf } from '../../../judge/cases.js';
 import { methodOf } from '../../../protocol/replies.js';
-import { openingMethod } from '../../../protocol/revisions.js';
+import { isStateless, openingMethod } from '../../../protocol/revisions.js';
 import { byNumber } from '../../../words.js';
 import type { Captures, Label } from '../captures.js';
 import { isCutShort, keyOf, type Setting } from './results.js';
 
 /** Others, such as the closing of a shared connection, can come after their case was judged. */
 const JUDGED_ROLES: Role[] = ['case', 'control', 'client-output', 'suite-output'];
+/** A case does not go on until these have ended. */
+const AWAITED_ROLES: Role[] = ['opening', 'catalogue', 'sign-in'];
 const ORIGINS: Partial<Record<Obtained, Label['origin'][]>> = {
   scripted: [undefined],
   observed: ['observed', undefined],
@@ -26,10 +28,10 @@ async function foreignOpening(
 ): Promise<string | undefined> {
   for (const id of opening) {
     const entry = captures.listed.get(id);
-    if (entry?.path !== path.id) return id;
+    if (entry?.path !== path.id || entry.role === 'closing' || entry.role === 'catalogue') return id;
     // A case that asked for the opening itself lends it to those that follow.
     const lent = isJudged(entry) && (await captures.readOpening(id));
-    if (lent && methodOf(lent) !== openingMethod(path.protocol)) return id;
+    if (lent && (!isStateless(path.protocol) || methodOf(lent) !== openingMethod(path.protocol))) return id;
   }
   return undefined;
 }
@@ -42,7 +44,8 @@ export async function faultOfCitations(
   captures: Captures,
 ): Promise<string | undefined> {
   const isPassive = scriptOf(setting.definition, setting.path)?.passive !== undefined;
-  if (new Set(attempt.evidence).size < attempt.evidence.length) return 'It cites a capture twice.';
+  const cited = isPassive ? attempt.evidence : result.attempts.flatMap(({ evidence }) => evidence);
+  if (new Set(cited).size < cited.length) return 'It cites a capture twice.';
   const foreign = attempt.evidence.find((id) => {
     const entry = captures.listed.get(id);
     const isOwn = entry?.path === result.path && (isPassive || entry.case === result.case);
@@ -72,20 +75,42 @@ export function faultOfOmission(result: Result, own: Run['captures'], captures: 
   return omitted && `${omitted.id} is one of its exchanges, and is left out of its attempt.`;
 }
 
-/** A passive check judges the traffic of the cases that ran before it, which `earlier` names. */
+/** Whether the runner had a reason to send nothing for a case that has a script. */
+export function wasHeldBack({ reasonCode }: Result, { definition, path }: Setting, { state, results }: Run): boolean {
+  const { blocked, notApplicable, category, after = [] } = definition;
+  if (blocked !== undefined || notApplicable !== undefined || category === 'client' || path.client) return true;
+  if (reasonCode === 'stopped') return state !== 'finished';
+  const hasPassed = (id: string): boolean =>
+    results.some((each) => each.case === id && each.path === path.id && each.status === 'PASS');
+  return reasonCode === 'prerequisite-not-passed' && !after.every(hasPassed);
+}
+
+/** An attempt's own time is only its word, so it can add to what is due and never take away. */
+function hadEnded(label: Label, attempt: Attempt | undefined, { path }: Setting): boolean {
+  if (isJudged(label) || AWAITED_ROLES.includes(label.role)) return true;
+  // Once it has an opening, a passive check closes the servers that it judges.
+  return (
+    attempt !== undefined &&
+    ((path.transport === 'stdio' && attempt.opening.length > 0) || label.endedAt < attempt.endedAt)
+  );
+}
+
+/** A passive check judges the traffic so far, of the cases that have begun. It is executed if there is any. */
 export async function faultOfCoverage(
   result: Result,
   setting: Setting,
-  earlier: Set<string>,
+  hasBegun: (id: string) => boolean,
   captures: Captures,
 ): Promise<string | undefined> {
   const passive = scriptOf(setting.definition, setting.path)?.passive;
+  if (!passive) return undefined;
+  if (result.attempts.length > 1 && !setting.definition.workflow) return 'It is a passive check, and was repeated.';
   const [attempt] = result.attempts;
-  if (!passive || !attempt || result.obtained !== 'scripted') return undefined;
-  const cited = new Set(attempt.evidence);
+  const cited = new Set(attempt?.evidence);
   for (const label of captures.labels.values()) {
-    if (cited.has(label.id) || label.path !== result.path || label.origin || !earlier.has(label.case)) continue;
-    const capture = (isJudged(label) || label.endedAt < attempt.endedAt) && (await captures.read(label.id));
+    if (cited.has(label.id) || label.path !== result.path || label.origin || !hasBegun(label.case)) continue;
+    if (label.case === result.case && label.attempt !== attempt?.number) continue;
+    const capture = hadEnded(label, attempt, setting) && (await captures.read(label.id));
     if (capture && passive.covers(capture)) return `${label.id} is traffic that it covers, and is left out.`;
   }
   return undefined;

@@ -10,7 +10,7 @@ import type { Judging } from './runs.js';
 type Entry = EvidenceIndex['results'][number];
 type Dated = Result & { run: string; period: number };
 
-function resultsByCase(runs: DeliveredRun[]): Map<string, Dated[]> {
+export function resultsByCase(runs: DeliveredRun[]): Map<string, Dated[]> {
   const byCase = new Map<string, Dated[]>();
   for (const { run, record } of runs) {
     for (const result of record?.results ?? []) {
@@ -48,7 +48,9 @@ function faultOfEntry(
   }
   if (named(entry) !== named(due) || entry.run !== due.run)
     return `The index has ${named(entry)}${entry.run ? ` of run ${entry.run}` : ''}, and the result that counts is ${named(due)} of run ${due.run}.`;
-  const isAlike = (entry.obtained ?? due.obtained) === due.obtained && `${entry.evidence}` === `${due.evidence}`;
+  // The first release had only these two ways, and its index does not name them.
+  const { obtained = due.obtained === 'not-executed' ? due.obtained : 'scripted' } = entry;
+  const isAlike = obtained === due.obtained && `${entry.evidence}` === `${due.evidence}`;
   return isAlike ? undefined : `The index and run ${due.run} disagree on its evidence, or on how it was obtained.`;
 }
 

@@ -74,6 +74,7 @@ export function faultOfResult(
   const { obtained, attempts, trials } = result;
   if (!waysOf(run, result, setting).includes(obtained))
     return `It is called ${obtained}, which it cannot be in this run.`;
+  if (obtained === 'stated' && run.captures.length > 0) return 'It is called stated, and its run has captures.';
   if (setting && differsFromScope(recorded, setting.definition)) return "Its case is not the one in the run's scope.";
   if (trials && !(recorded.workflow && attempts.length)) return 'It has trials, and is not a workflow that was tried.';
   if (obtained === 'not-executed') return faultOfUnexecuted(result, setting);

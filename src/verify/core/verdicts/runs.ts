@@ -6,7 +6,8 @@ import type { Bag } from '../bag.js';
 import type { Captures } from '../captures.js';
 import type { NotRecomputable, VerdictTally } from '../report.js';
 import { type Contradiction, rejudge, tooSlow } from './attempts.js';
-import { faultOfCitations, faultOfCoverage, faultOfOmission, isJudged } from './evidence.js';
+import { faultOfCitations, faultOfCoverage, faultOfOmission, isJudged, wasHeldBack } from './evidence.js';
+import { Openings } from './openings.js';
 import { faultOfConclusion, faultOfResult, isCutShort, keyOf, type Setting } from './results.js';
 import type { Series } from './series.js';
 
@@ -139,14 +140,21 @@ export class RunJudge {
     for (const key of [...begun, ...(state === 'finished' && !kind ? planned : [])]) {
       if (!results.has(key)) this.#report(key, as('missing-result', 'It was part of this run, and has no result.'));
     }
-    const order = [...this.#planned.keys()];
+    const order = new Map([...this.#planned.keys()].map((id, position) => [id, position]));
+    const openings = new Openings(this.#captures);
     for (const [key, result] of results) {
       const setting = this.#settingOf(result);
       if (this.#reported.has(key)) continue;
       this.#report(key, as('evidence-mismatch', faultOfOmission(result, own.get(key) ?? [], this.#captures)));
-      if (setting?.definition.check === undefined) continue;
-      const earlier = new Set(order.slice(0, order.indexOf(result.case)));
-      this.#report(key, as('evidence-mismatch', await faultOfCoverage(result, setting, earlier, this.#captures)));
+      if (!setting) continue;
+      const hasBegun = (id: string): boolean => (order.get(id) ?? 0) <= (order.get(result.case) ?? 0);
+      this.#report(key, as('evidence-mismatch', await openings.faultOf(result, setting, hasBegun)));
+      const hadItsTurn =
+        result.obtained === 'not-executed'
+          ? setting.definition.check !== undefined && !wasHeldBack(result, setting, this.#run)
+          : result.obtained === 'scripted' && !isCutShort(result);
+      if (!hadItsTurn) continue;
+      this.#report(key, as('evidence-mismatch', await faultOfCoverage(result, setting, hasBegun, this.#captures)));
     }
   }
 }

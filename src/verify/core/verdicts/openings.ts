@@ -1,0 +1,99 @@
+/** Checks judge the opening too, so a scripted attempt has to cite the whole of one that it can have used. */
+import type { Attempt, Result } from '../../../formats/index.js';
+import { scriptOf } from '../../../judge/cases.js';
+import { isOpeningStep } from '../../../judge/judge.js';
+import { methodOf } from '../../../protocol/replies.js';
+import { byNumber } from '../../../words.js';
+import type { Captures, Label } from '../captures.js';
+import { isCutShort, keyOf, type Setting } from './results.js';
+
+const makerOf = (label: Pick<Label, 'case' | 'path' | 'attempt' | 'identity'>): string =>
+  `${keyOf(label)} ${label.attempt} ${label.identity ?? ''}`;
+
+/** The openings of one run, whose labels must all have been read. */
+export class Openings {
+  readonly #captures: Captures;
+  /** In order, by the attempt and identity that made them. */
+  readonly #made = new Map<string, string[]>();
+
+  constructor(captures: Captures) {
+    this.#captures = captures;
+    for (const label of [...captures.labels.values()].sort((a, b) => byNumber(a.id, b.id))) {
+      if (label.role !== 'opening' || label.origin) continue;
+      if (!this.#made.get(makerOf(label))?.push(label.id)) this.#made.set(makerOf(label), [label.id]);
+    }
+  }
+
+  /** `hasBegun` says whether a case had its turn by the time of this one. */
+  async faultOf(result: Result, setting: Setting, hasBegun: (id: string) => boolean): Promise<string | undefined> {
+    const { definition, path } = setting;
+    const hasOpened = this.#made.has(makerOf({ ...result, attempt: 1, identity: definition.identity }));
+    // Without steps, the opening is all that a check sends.
+    if (
+      hasOpened &&
+      scriptOf(definition, path)?.steps.length === 0 &&
+      !isCutShort(result) &&
+      definition.check !== undefined &&
+      !result.attempts[0]?.opening.length
+    )
+      return 'It made an opening, and leaves it out.';
+    for (const attempt of result.obtained === 'scripted' ? result.attempts : []) {
+      const labels = attempt.opening.flatMap((id) => this.#captures.labels.get(id) ?? []);
+      // Withdrawn, and excused as that.
+      if (labels.length < attempt.opening.length) continue;
+      const parts = labels.filter(({ role }) => role === 'opening' || role === 'case');
+      const fault = labels.length
+        ? (this.#foreign(parts, attempt, setting, hasBegun) ?? (await this.#partial(parts)))
+        : undefined;
+      if (fault) return fault;
+      if (parts.length === 0 && this.#needsOne(attempt, setting)) return 'It leaves out its opening.';
+    }
+    return undefined;
+  }
+
+  #needsOne({ status, evidence }: Attempt, { definition, path }: Setting): boolean {
+    const { steps = [], passive } = scriptOf(definition, path) ?? {};
+    if (path.discover === false || (steps.length > 0 && steps.every((step) => isOpeningStep(step, path)))) return false;
+    const isSent = (label: Label | undefined): boolean => label?.role === 'case' && label.sent;
+    return status === 'PASS' || (!passive && evidence.some((id) => isSent(this.#captures.labels.get(id))));
+  }
+
+  #foreign(
+    parts: Label[],
+    { number }: Attempt,
+    { definition, path }: Setting,
+    hasBegun: (id: string) => boolean,
+  ): string | undefined {
+    const [first] = parts;
+    if (!first) return undefined;
+    const isOne = parts.every(
+      (each, at) => makerOf(each) === makerOf(first) && (at === 0 || byNumber(parts[at - 1]?.id ?? '', each.id) < 0),
+    );
+    if (!isOne) return 'Its opening is pieced together.';
+    const { id, check, identity } = definition;
+    const { passive, ownConnection } = scriptOf(definition, path) ?? {};
+    const own = makerOf({ case: id, path: path.id, attempt: number, identity });
+    // A passive check, and an anonymous test of a refusal, take any opening that worked.
+    const mayBorrow = passive !== undefined || (check === undefined && identity === undefined);
+    const isDue = ownConnection || this.#made.has(own) ? makerOf(first) === own : first.identity === identity;
+    return hasBegun(first.case) && (mayBorrow || isDue)
+      ? undefined
+      : `It takes ${first.id} for its opening, which is that of another connection.`;
+  }
+
+  /** `notifications/initialized` goes with what was sent just before it. */
+  async #partial(parts: Label[]): Promise<string | undefined> {
+    const made = (parts[0] && this.#made.get(makerOf(parts[0]))) ?? [];
+    const cited = new Set(parts.map(({ id }) => id));
+    for (const [position, id] of made.entries()) {
+      const before = made[position - 1];
+      if (before === undefined || cited.has(before) === cited.has(id)) continue;
+      // A withdrawn capture may have stood between them.
+      if (this.#captures.labels.size < this.#captures.listed.size) continue;
+      const capture = await this.#captures.readOpening(id);
+      if (capture && methodOf(capture) === 'notifications/initialized')
+        return `${cited.has(id) ? before : id} is part of its opening, and is left out.`;
+    }
+    return undefined;
+  }
+}

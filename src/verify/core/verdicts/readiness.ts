@@ -1,0 +1,39 @@
+/** What `pack` asks of a review before it delivers: no failure goes unreported, and nothing open is called ready. */
+import { textAt } from '../../../json/exact.js';
+import { listed } from '../../../words.js';
+import type { Delivery, Records } from '../records.js';
+import { resultsByCase } from './indexes.js';
+import { keyOf } from './results.js';
+import type { Judging } from './runs.js';
+
+export function checkReadiness(
+  { bag, contradicted }: Judging,
+  { folder, index, review }: Delivery,
+  { runs: all, deliveries }: Records,
+): void {
+  if (!index || index.draft) return;
+  const file = `${folder}review.json`;
+  const fail = (code: string, about: string, message: string): void =>
+    bag.checklist.fail('verdicts', code, file, message, `${file} ${code} ${about}`);
+  const runs = all.slice(0, index.runs.length);
+  // A withdrawn record may have settled an earlier failure.
+  const byCase = resultsByCase(runs.slice(runs.findLastIndex(({ record }) => !record) + 1));
+  const covered = new Set(index.findings.flatMap(({ cases }) => cases));
+  const isReady = textAt(review, 'decision', 'outcome') === 'ready';
+  for (const entry of index.results) {
+    const [key, { status, obtained }] = [keyOf(entry), entry];
+    if (contradicted.has(key)) continue;
+    const settled = byCase.get(key)?.findLast((each) => each.status === 'PASS' || each.status === 'FAIL');
+    const hasFailed = status === 'FAIL' || settled?.status === 'FAIL';
+    if (hasFailed && !covered.has(entry.case)) fail('fail-without-finding', key, `${key} failed and has no finding.`);
+    const isWavedOff = status === 'NOT_APPLICABLE' && obtained === 'stated' && hasFailed;
+    if (isReady && (status === 'BLOCKED' || status === 'UNKNOWN' || isWavedOff))
+      fail('ready-with-open-cases', '', `The decision is "ready" while ${key} is open.`);
+  }
+  const previous = deliveries.find(({ delivery }) => Number(delivery) === Number(index.delivery) - 1);
+  const now = new Map(index.findings.map(({ id, cases }) => [id, new Set(cases)]));
+  for (const { id, cases } of previous?.index?.findings ?? []) {
+    if (!cases.every((each) => now.get(id)?.has(each)))
+      fail('finding-dropped', id, `${id} was delivered for ${listed(cases)}, and the review no longer says so.`);
+  }
+}
