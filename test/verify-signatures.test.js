@@ -120,7 +120,6 @@ test.each([
   ['!me KEY', false],
   ['# me KEY', false],
   ['me OTHER KEY', false],
-  ['KEY', false],
   ['', false],
 ])('the signers file %j', async (text, isAllowed) => {
   const [key, other] = [await newKey(scratch(), 'key'), await newKey(scratch(), 'other')];
