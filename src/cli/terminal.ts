@@ -24,7 +24,8 @@ function endProgress(): void {
 /** One line that rewrites itself on a terminal. Elsewhere, a plain line when nothing has been said for a while. */
 export function showProgress({ step, done, total }: Progress): void {
   const isDue = performance.now() - lastHeardAt >= QUIET_MS[isTerminal() ? 'terminal' : 'elsewhere'];
-  if (!isDue && (hasProgressLine || !isTerminal())) return;
+  // A step with no count is named only once, and may be long.
+  if (!isDue && (!isTerminal() || (hasProgressLine && total))) return;
   const text = visible(`${step}${total ? ` (${done} of ${total})` : ''}`);
   endProgress();
   hasProgressLine = isTerminal();

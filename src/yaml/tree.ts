@@ -1,4 +1,15 @@
-import { type Alias, type Document, isAlias, isMap, isScalar, isSeq, type Node, visit, type YAMLMap } from 'yaml';
+import {
+  type Alias,
+  type Document,
+  isAlias,
+  isMap,
+  isPair,
+  isScalar,
+  isSeq,
+  type Node,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import { isNumber, type Json, type JsonObject, MAX_DEPTH, setMember } from '../json/exact.js';
 import { readScalar } from './scalars.js';
 import { admits, type Place, type Shape, type Shapes } from './shape.js';
@@ -18,6 +29,9 @@ export class TreeError extends Error {
     this.offset = offsetOf(node);
   }
 }
+
+const tooLarge = (node: unknown): TreeError =>
+  new TreeError('The aliases expand to more than 20 MB.', 'Use fewer aliases.', node);
 
 function offsetOf(node: unknown): number {
   return (node as Node | null)?.range?.[0] ?? 0;
@@ -45,6 +59,7 @@ export class Tree {
   }
 
   toJson(): Json {
+    if (this.#anchored.size) this.#weigh(this.#document.contents, new Map());
     return this.#read(this.#document.contents, this.#shapes.root, 0);
   }
 
@@ -79,9 +94,21 @@ export class Tree {
       const message = `Values are nested more than ${MAX_DEPTH} levels deep, or an alias refers to itself.`;
       throw new TreeError(message, 'Flatten them.', node);
     }
-    if (this.#size > MAX_EXPANDED_SIZE) {
-      throw new TreeError('The aliases expand to more than 20 MB.', 'Use fewer aliases.', node);
+    if (this.#size > MAX_EXPANDED_SIZE) throw tooLarge(node);
+  }
+
+  /** The least that reading would spend. It expands nothing, so a file that is far too large is refused at once. */
+  #weigh(node: unknown, weights: Map<unknown, number>): number {
+    if (isAlias(node)) return weights.get(this.#anchored.get(node)) ?? 0;
+    let weight = 4;
+    for (const item of isSeq(node) || isMap(node) ? node.items : []) {
+      const part = this.#weigh(isPair(item) ? item.value : item, weights);
+      // What is merged may be overridden.
+      if (!isPair(item) || String(item.key) !== '<<') weight += part;
+      if (weight > MAX_EXPANDED_SIZE) throw tooLarge(isPair(item) ? item.key : item);
     }
+    weights.set(node, weight);
+    return weight;
   }
 
   #members(map: YAMLMap, depth: number): Map<string, Member> {
