@@ -1,5 +1,6 @@
 import { type Document, isAlias, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
 import type { Redacted } from '../formats/index.js';
+import { type Anchored, anchoredIn } from '../yaml/anchors.js';
 import { syntaxOf } from '../yaml/syntax.js';
 import { FIXED, FREE_FORM } from './records.js';
 import type { Field, Redactor } from './redactor.js';
@@ -17,9 +18,9 @@ const JSON_SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|[^,:[\]{}"]+/g;
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
 /** `starts` is given the place in the YAML of each name and value, in order. */
-function asJson(node: unknown, yaml: Document, starts: (number | undefined)[]): string {
-  const inner = (each: unknown): string => asJson(each, yaml, starts);
-  if (isAlias(node)) return inner(node.resolve(yaml));
+function asJson(node: unknown, anchored: Anchored, starts: (number | undefined)[]): string {
+  const inner = (each: unknown): string => asJson(each, anchored, starts);
+  if (isAlias(node)) return inner(anchored.get(node));
   if (isSeq(node)) return `[${node.items.map(inner)}]`;
   if (isMap(node)) return `{${node.items.map(({ key, value }) => `${inner(key)}:${inner(value)}`)}}`;
   const { range, value = null, source = '' } = isScalar(node) ? node : {};
@@ -30,12 +31,13 @@ function asJson(node: unknown, yaml: Document, starts: (number | undefined)[]): 
 /** A path rule needs the whole value, so each goes through as JSON, as in `redactRecord`. Gives new texts by their place. */
 function redactFreeForm(yaml: Document, redactor: Redactor): Map<number | undefined, string> {
   const changed = new Map<number | undefined, string>();
+  const anchored = anchoredIn(yaml);
   const cases = yaml.get('cases', true);
   visit(isSeq(cases) ? cases : null, {
     Pair: (_, { key, value }) => {
       if (!isScalar(key) || !FREE_FORM.has(String(key.value))) return undefined;
       const starts: (number | undefined)[] = [];
-      const json = `[${asJson(value, yaml, starts)}]`;
+      const json = `[${asJson(value, anchored, starts)}]`;
       const before = json.match(JSON_SCALAR) ?? [];
       for (const [index, after] of (redactor.text(json).match(JSON_SCALAR) ?? []).entries())
         if (after !== before[index]) changed.set(starts[index], String(JSON.parse(after)));

@@ -1,16 +1,6 @@
-import {
-  type Alias,
-  type Document,
-  isAlias,
-  isMap,
-  isPair,
-  isScalar,
-  isSeq,
-  type Node,
-  visit,
-  type YAMLMap,
-} from 'yaml';
+import { type Document, isAlias, isMap, isPair, isScalar, isSeq, type Node, type YAMLMap } from 'yaml';
 import { isNumber, type Json, type JsonObject, MAX_DEPTH, setMember } from '../json/exact.js';
+import { type Anchored, anchoredIn } from './anchors.js';
 import { readScalar } from './scalars.js';
 import { admits, type Place, type Shape, type Shapes } from './shape.js';
 
@@ -43,19 +33,13 @@ type Member = { key: unknown; value: unknown };
 export class Tree {
   readonly #document: Document;
   readonly #shapes: Shapes;
-  readonly #anchored = new Map<Alias, Node | undefined>();
+  readonly #anchored: Anchored;
   #size = 0;
 
   constructor(document: Document, shapes: Shapes) {
     this.#document = document;
     this.#shapes = shapes;
-    const anchors = new Map<string, Node>();
-    visit(document, {
-      Node: (_key, node) => {
-        if (isAlias(node)) this.#anchored.set(node, anchors.get(node.source));
-        else if (node.anchor) anchors.set(node.anchor, node);
-      },
-    });
+    this.#anchored = anchoredIn(document);
   }
 
   toJson(): Json {
