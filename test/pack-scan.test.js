@@ -169,3 +169,22 @@ test('a broad rule does not trip over our own hashes and records, and a late one
   const { json } = await evpack(['pack', dir, '--json'], { env });
   expect(json.problems.map(({ file }) => file)).toEqual(['data/deliveries/001/attachments/1-a.log']);
 });
+
+test('check and pack warn of a value in the scope that only a path rule names', async () => {
+  const matching = (name, condition) => call('echo', {}, { match: [{ path: `$.result.${name}`, ...condition }] });
+  const { dir } = await ran({
+    path: overHttp(await serveTools({})),
+    operations: ['tools/call echo'],
+    redaction: [{ path: '$..salary' }, { path: "$..['age']" }],
+    cases: {
+      a: matching('salary', { equals: 52000 }),
+      b: { steps: [matching('age', { min: 41 })] },
+      c: matching('salary', { absent: true }),
+      d: matching('count', { equals: 3 }),
+    },
+  });
+  for (const command of [['check'], ['pack', '--draft']]) {
+    const { warnings } = await succeed([...command, dir]);
+    expect(warnings.flatMap((text) => /^The case (\w) states a value/.exec(text)?.[1] ?? [])).toEqual(['a', 'b']);
+  }
+});
