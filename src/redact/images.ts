@@ -1,4 +1,5 @@
 /** Takes the metadata out of an image without decoding it. Only parts that are known to draw the picture are kept. */
+import { endOfScan, orientationIn } from '../jpeg.js';
 
 export type Stripping =
   | { format: string; bytes: Buffer; fault?: undefined }
@@ -32,21 +33,6 @@ function stripPng(bytes: Buffer): Buffer[] {
   return kept;
 }
 
-function orientationIn(tiff: Buffer): number | undefined {
-  const view = new DataView(tiff.buffer, tiff.byteOffset, tiff.length);
-  const isLittle = tagAt(tiff, 0, 2) === 'II';
-  try {
-    const directory = view.getUint32(4, isLittle);
-    for (let index = 0; index < view.getUint16(directory, isLittle); index++) {
-      const entry = directory + 2 + index * 12;
-      if (view.getUint16(entry, isLittle) === 0x0112) return view.getUint16(entry + 8, isLittle);
-    }
-  } catch {
-    // Viewers ignore broken Exif too.
-  }
-  return undefined;
-}
-
 function jpegSegment(marker: number, content: Buffer): Buffer {
   const length = content.length + 2;
   return Buffer.concat([Buffer.from([0xff, marker, length >> 8, length & 0xff]), content]);
@@ -59,18 +45,9 @@ function neededOf(marker: number, content: Buffer): Buffer | undefined {
   if (marker === 0xe0 && isNamed('JFIF\0')) return Buffer.concat([content.subarray(0, 12), Buffer.alloc(2)]);
   if (marker === 0xe2 && isNamed('ICC_PROFILE\0')) return content;
   if (marker === 0xee && isNamed('Adobe')) return content.subarray(0, 12);
-  const orientation = marker === 0xe1 && isNamed('Exif\0') ? orientationIn(content.subarray(6)) : undefined;
-  if (orientation === undefined || orientation < 2 || orientation > 8) return undefined;
+  const orientation = marker === 0xe1 && isNamed('Exif\0') ? orientationIn(content.subarray(6)) : 1;
+  if (orientation === 1) return undefined;
   return Buffer.from(`4578696600004d4d002a0000000800010112000300000001000${orientation}000000000000`, 'hex');
-}
-
-/** Within a scan, FF is followed only by a stuffed zero or a restart marker. */
-function endOfScan(bytes: Buffer, start: number): number {
-  for (let position = bytes.indexOf(0xff, start); ; position = bytes.indexOf(0xff, position + 1)) {
-    check(position >= 0);
-    const next = bytes.readUInt8(position + 1);
-    if (next !== 0 && next !== 0xff && (next < 0xd0 || next > 0xd7)) return position;
-  }
 }
 
 function stripJpeg(bytes: Buffer): Buffer[] {

@@ -1,6 +1,7 @@
 import { type Document, isAlias, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
 import type { Redacted } from '../formats/index.js';
 import { type Anchored, anchoredIn } from '../yaml/anchors.js';
+import { JSON_NUMBER } from '../yaml/scalars.js';
 import { syntaxOf } from '../yaml/syntax.js';
 import { FIXED, FREE_FORM } from './records.js';
 import type { Field, Redactor } from './redactor.js';
@@ -15,7 +16,6 @@ interface Stretch extends Field {
 }
 
 const JSON_SCALAR = /"[^"\\]*(?:\\.[^"\\]*)*"|[^,:[\]{}"]+/g;
-const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
 /** `starts` is given the place in the YAML of each name and value, in order. */
 function asJson(node: unknown, anchored: Anchored, starts: (number | undefined)[]): string {

@@ -2,7 +2,7 @@ import type { Scalar } from 'yaml';
 import { type Json, toNumber } from '../json/exact.js';
 import { admits, type Shape } from './shape.js';
 
-const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
+export const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 const bare = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '');

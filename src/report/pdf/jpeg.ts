@@ -1,4 +1,5 @@
 /** Copies from a JPEG file only the segments that draw it: no EXIF, comment, thumbnail or trailing data. */
+import { endOfScan, orientationIn } from '../../jpeg.js';
 import { type Raster, requireSaneSize, requireSound, Undrawable } from './raster.js';
 
 const [START, END, SCAN, EXIF, ADOBE] = [0xd8, 0xd9, 0xda, 0xe1, 0xee];
@@ -6,21 +7,11 @@ const [HUFFMAN, QUANTIZATION, RESTART_INTERVAL] = [0xc4, 0xdb, 0xdd];
 /** Baseline, extended and progressive. */
 const FRAMES = [0xc0, 0xc1, 0xc2];
 const DRAWING = [...FRAMES, HUFFMAN, QUANTIZATION, RESTART_INTERVAL, SCAN];
-const ORIENTATION_TAG = 0x112;
 
 interface Segment {
   marker: number;
   /** From its marker on, with the coded data after a scan's header. */
   bytes: Buffer;
-}
-
-function endOfScan(file: Buffer, start: number): number {
-  for (let at = file.indexOf(0xff, start); at >= 0; at = file.indexOf(0xff, at + 1)) {
-    const next = file.readUInt8(at + 1);
-    // A stuffed zero, padding or a restart marker is still part of the scan.
-    if (next !== 0 && next !== 0xff && (next & 0xf8) !== 0xd0) return at;
-  }
-  return file.length;
 }
 
 function segmentsOf(file: Buffer): Segment[] {
@@ -35,19 +26,6 @@ function segmentsOf(file: Buffer): Segment[] {
     segments.push({ marker, bytes: file.subarray(at, end) });
     at = end;
   }
-}
-
-function orientationIn(exif: Buffer): number {
-  const tiff = exif.subarray(10);
-  const read = (at: number, size: number): number => {
-    if (at + size > tiff.length) return 0;
-    return tiff[0] === 0x49 ? tiff.readUIntLE(at, size) : tiff.readUIntBE(at, size);
-  };
-  const directory = read(4, 4);
-  const entries = Array.from({ length: read(directory, 2) }, (_, index) => directory + 2 + index * 12);
-  const entry = entries.find((at) => read(at, 2) === ORIENTATION_TAG);
-  const orientation = entry === undefined ? 1 : read(entry + 8, 2);
-  return orientation >= 1 && orientation <= 8 ? orientation : 1;
 }
 
 export function readJpeg(file: Buffer): Raster {
@@ -71,5 +49,5 @@ export function readJpeg(file: Buffer): Raster {
   const drawing = segments.filter(({ marker }) => DRAWING.includes(marker)).map(({ bytes }) => bytes);
   const bytes = Buffer.concat([Buffer.of(0xff, START, ...adobe), ...drawing, Buffer.of(0xff, END)]);
   const exif = find(EXIF, 'Exif');
-  return { width, height, channels, encoding: 'jpeg', bytes, orientation: exif ? orientationIn(exif) : 1 };
+  return { width, height, channels, encoding: 'jpeg', bytes, orientation: exif ? orientationIn(exif.subarray(10)) : 1 };
 }
