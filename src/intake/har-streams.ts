@@ -10,7 +10,8 @@ export function awaitsStream({ method, request, response }: Entry): boolean {
 
 const keyOf = (address: string, id: Json | undefined): string => `${address} ${stringifyJson(id ?? null)}`;
 
-function repliesIn(block: string): (Json | undefined)[] {
+/** The IDs that the events answer. */
+export function repliesIn(block: string): (Json | undefined)[] {
   const messages = readEvents(block)
     .events.filter(carriesMessage)
     .flatMap(({ data }) => toFrame(data).messages);

@@ -5,7 +5,7 @@ import { isRedirect } from '../judge/answer.js';
 import { ownStepsOf } from '../judge/cases.js';
 import { unknown } from '../judge/verdict.js';
 import { mediaTypeOf } from '../protocol/headers.js';
-import { carriesMessage, expectsReply, methodOf, readEvents, toFrame } from '../protocol/replies.js';
+import { expectsReply, methodOf } from '../protocol/replies.js';
 import { openingMethod } from '../protocol/revisions.js';
 import { classify } from '../protocol/traffic.js';
 import { looksRandom } from '../redact/named-values.js';
@@ -15,17 +15,11 @@ import { httpUrlOf, permittedOrigins } from '../scope/permissions.js';
 import { counted, listed } from '../words.js';
 import { announcedBy, entriesFor, looksLikeMessage } from './har-endpoint.js';
 import { type Entry, headersOf, type Listed, listEntries, readEntry } from './har-entries.js';
-import { awaitsStream, sharesOfStreams } from './har-streams.js';
+import { awaitsStream, repliesIn, sharesOfStreams } from './har-streams.js';
 import type { Exchange, Intake } from './intake.js';
 import { refuse } from './refusals.js';
 
 const lacking = (what: string): CaptureError => ({ code: 'dropped', message: `The HAR file lacks ${what}.` });
-
-/** A stream is never ended in order, so it is whole enough once it holds a reply. */
-function holdsReply(stream: string): boolean {
-  const frames = readEvents(stream).events.filter(carriesMessage);
-  return frames.some(({ data }) => toFrame(data).messages.some(({ method }) => method === undefined));
-}
 
 function gapIn(entry: Entry, { transport }: Path, share: string | undefined): CaptureError | undefined {
   const { method, request, response, error } = entry;
@@ -36,7 +30,8 @@ function gapIn(entry: Entry, { transport }: Path, share: string | undefined): Ca
     return share === undefined ? lacking('the part of the event stream that would hold the reply') : undefined;
   const isAcknowledged = status < 300 && method !== 'GET' && !expectsReply(request.body.text);
   if (!body.gap || isAcknowledged || isRedirect(status) || status === 204 || share !== undefined) return undefined;
-  if (mediaTypeOf(headers) === 'text/event-stream' && holdsReply(body.text)) return undefined;
+  // A stream is never ended in order, so it is whole enough once it holds a reply.
+  if (mediaTypeOf(headers) === 'text/event-stream' && repliesIn(body.text).length > 0) return undefined;
   return lacking(`${body.gap === 'cut' ? 'the end of ' : ''}the response's body`);
 }
 

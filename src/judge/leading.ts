@@ -26,3 +26,27 @@ export function takesTheLead(latest: Dated, results: Dated[]): boolean {
   const settled = earlier.findLast((each) => isExecuted(each) && (each.status === 'PASS' || each.status === 'FAIL'));
   return settled?.status !== 'FAIL' || latest.status === 'FAIL';
 }
+
+/** A case's results on one path, and the one that counts. */
+interface Outcomes {
+  results: Pick<Result, 'status'>[];
+  leading: Pick<Result, 'status'> & Partial<Pick<Result, 'obtained'>>;
+}
+
+/** A later timeout or stop does not undo a failure. */
+export function hasFailed({ results, leading }: Outcomes): boolean {
+  return (
+    leading.status === 'FAIL' ||
+    results.findLast(({ status }) => status === 'PASS' || status === 'FAIL')?.status === 'FAIL'
+  );
+}
+
+/** Stating that a case does not apply does not settle its failure. */
+export function isOpen(outcomes: Outcomes): boolean {
+  const { status, obtained } = outcomes.leading;
+  return (
+    status === 'BLOCKED' ||
+    status === 'UNKNOWN' ||
+    (status === 'NOT_APPLICABLE' && obtained === 'stated' && hasFailed(outcomes))
+  );
+}

@@ -1,7 +1,8 @@
 /** What must hold before a report can go to the customer. */
 import type { Problem } from '../errors.js';
 import type { EvidenceIndex, Finding } from '../formats/index.js';
-import { hasFailed, isOpen, type Standing } from '../store/ledger.js';
+import { hasFailed, isOpen } from '../judge/leading.js';
+import type { Standing } from '../store/ledger.js';
 import { isPlaceholder, listed } from '../words.js';
 import type { ReviewFile } from './read.js';
 

@@ -2,10 +2,11 @@
 import { dayOf } from '../calendar.js';
 import { EvpackError, type Problem } from '../errors.js';
 import type { Retest, Scope } from '../formats/index.js';
+import { hasFailed, isOpen } from '../judge/leading.js';
 import { isPassive, type PlannedCase, planCases, termsOf } from '../scope/plan.js';
 import type { StoredDelivery } from '../store/deliveries.js';
 import { deliveredScope, type History } from '../store/history.js';
-import { casesById, hasFailed, isOpen, isSameCase, isUnchanged, ledgerOf } from '../store/ledger.js';
+import { casesById, isSameCase, isUnchanged, ledgerOf } from '../store/ledger.js';
 import type { StoredRun } from '../store/runs.js';
 import { counted } from '../words.js';
 

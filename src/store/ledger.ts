@@ -125,24 +125,6 @@ export function ledgerOf(scope: Scope, runs: StoredRun[]): Standing[] {
   return [...standings.values()];
 }
 
-/** A later timeout or stop does not undo a failure. */
-export function hasFailed({ results, leading }: Standing): boolean {
-  return (
-    leading.status === 'FAIL' ||
-    results.findLast(({ status }) => status === 'PASS' || status === 'FAIL')?.status === 'FAIL'
-  );
-}
-
-/** Stating that a case does not apply does not settle its failure. */
-export function isOpen(standing: Standing): boolean {
-  const { status, obtained } = standing.leading;
-  return (
-    status === 'BLOCKED' ||
-    status === 'UNKNOWN' ||
-    (status === 'NOT_APPLICABLE' && obtained === 'stated' && hasFailed(standing))
-  );
-}
-
 export function countsOf(results: readonly { status: Status }[]): Record<Status, number> {
   const entries = STATUSES.map((status) => [status, results.filter((result) => result.status === status).length]);
   return Object.fromEntries(entries);

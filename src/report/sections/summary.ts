@@ -1,6 +1,7 @@
 /** The one page that answers the scope's question. Its lists are cut to fit; the later sections have them whole. */
 import type { Finding } from '../../formats/index.js';
-import { countsOf, isOpen } from '../../store/ledger.js';
+import { isOpen } from '../../judge/leading.js';
+import { countsOf } from '../../store/ledger.js';
 import { capitalised, counted, listed } from '../../words.js';
 import { byCase, byPriority, links, type ReportFacts, statusSpan } from '../facts.js';
 import { baselineOf, stateOf, stateSpan, wasRepeated } from '../finding-states.js';

@@ -1,5 +1,6 @@
 /** What `pack` asks of a review before it delivers: no failure goes unreported, and nothing open is called ready. */
 import { textAt } from '../../../json/exact.js';
+import { hasFailed, isOpen } from '../../../judge/leading.js';
 import { listed } from '../../../words.js';
 import type { Delivery, Records } from '../records.js';
 import { resultsByCase } from './indexes.js';
@@ -21,14 +22,12 @@ export function checkReadiness(
   const covered = new Set(index.findings.flatMap(({ cases }) => cases));
   const isReady = textAt(review, 'decision', 'outcome') === 'ready';
   for (const entry of index.results) {
-    const [key, { status, obtained }] = [keyOf(entry), entry];
+    const key = keyOf(entry);
     if (contradicted.has(key)) continue;
-    const settled = byCase.get(key)?.findLast((each) => each.status === 'PASS' || each.status === 'FAIL');
-    const hasFailed = status === 'FAIL' || settled?.status === 'FAIL';
-    if (hasFailed && !covered.has(entry.case)) fail('fail-without-finding', key, `${key} failed and has no finding.`);
-    const isWavedOff = status === 'NOT_APPLICABLE' && obtained === 'stated' && hasFailed;
-    if (isReady && (status === 'BLOCKED' || status === 'UNKNOWN' || isWavedOff))
-      fail('ready-with-open-cases', '', `The decision is "ready" while ${key} is open.`);
+    const outcomes = { results: byCase.get(key) ?? [], leading: entry };
+    if (hasFailed(outcomes) && !covered.has(entry.case))
+      fail('fail-without-finding', key, `${key} failed and has no finding.`);
+    if (isReady && isOpen(outcomes)) fail('ready-with-open-cases', '', `The decision is "ready" while ${key} is open.`);
   }
   const previous = deliveries.find(({ delivery }) => Number(delivery) === Number(index.delivery) - 1);
   const now = new Map(index.findings.map(({ id, cases }) => [id, new Set(cases)]));
