@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { generate } from './generate.mjs';
 
 const FONTS = {
@@ -63,19 +63,31 @@ const bundleStarters = () =>
     format: 'esm',
   });
 
-/** One function expression, since Node 20 can cache the compiled code of a script but not of a module. */
-const bundleProgram = () =>
-  build({
+/** esbuild leaves a few other characters in regular expressions. As ASCII, a source is read without decoding. */
+const asAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** Split, so that a command loads only its own parts. Each becomes a script, as Node 20 cannot cache a module's code. */
+async function bundleProgram() {
+  const bundle = await build({
     ...FOR_NODE,
-    entryPoints: ['src/cli/program.ts'],
-    outdir: 'dist',
-    format: 'iife',
-    globalName: 'program',
+    entryPoints: { main: 'src/cli/main.ts', verifier: 'src/verify/worker.ts' },
+    outdir: 'dist/program',
+    splitting: true,
+    format: 'esm',
     define: { 'import.meta.url': 'moduleUrl' },
-    supported: { 'dynamic-import': false },
-    banner: { js: '(function(require,moduleUrl){"use strict";' },
-    footer: { js: 'return program})' },
+    write: false,
   });
+  for (const { path, text } of bundle.outputFiles) {
+    const { code } = await transform(text, {
+      format: 'cjs',
+      minifyWhitespace: true,
+      supported: { 'dynamic-import': false },
+    });
+    writeFileSync(path, `(function(module,require,moduleUrl){"use strict";${asAscii(code)}})`);
+  }
+  return bundle;
+}
 
 async function pageScript(entry) {
   const options = { bundle: true, minify: true, format: 'iife', write: false, metafile: true, legalComments: 'none' };
@@ -115,17 +127,9 @@ function licences(folders) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-mkdirSync('dist/fonts', { recursive: true });
+for (const folder of ['fonts', 'program']) mkdirSync(`dist/${folder}`, { recursive: true });
 await generate();
 const [program] = await Promise.all([bundleProgram(), bundleLibrary(), bundleStarters(), bundleVerifierPage()]);
-// esbuild leaves a few other characters in regular expressions. As ASCII, the source is read without decoding.
-writeFileSync(
-  'dist/program.js',
-  readFileSync('dist/program.js', 'utf8').replace(
-    /[\u0080-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  ),
-);
 chmodSync('dist/cli.js', 0o755);
 for (const [face, file] of Object.entries(FONTS)) {
   copyFileSync(`node_modules/@expo-google-fonts/${file}`, `dist/fonts/${face}.ttf`);

@@ -2,15 +2,22 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CACHE, loadProgram } from '../dist/compiled.js';
+import { setFlagsFromString } from 'node:v8';
+import { load, loaded } from '../dist/compiled.js';
 
-const { program, script } = loadProgram();
+// V8 would drop the code of what ran early. A cache fits only the flags that it was made under, so this is undone.
+setFlagsFromString('--no-flush-bytecode');
+const { main } = load('./main.js');
 const dir = mkdtempSync(join(tmpdir(), 'evpack-build-'));
+const pack = join(dir, 'deliveries/001/demo-reader-001.zip');
 try {
-  for (const command of ['demo', 'check', 'status']) await program.main([command, dir]);
-  const { verifyInWorker } = await program.verifier();
-  await verifyInWorker({ pack: join(dir, 'deliveries/001/demo-reader-001.zip'), stalled: [] }, () => {});
+  await main(['--help']);
+  for (const command of ['demo', 'check', 'status']) await main([command, dir]);
+  await main(['redact', join(dir, 'runs/001/run.json')]);
+  await main(['verify', pack]);
+  await load('./verifier.js').verifyInWorker({ pack, stalled: [] }, () => {});
 } finally {
-  writeFileSync(CACHE, script.createCachedData());
+  setFlagsFromString('--flush-bytecode');
+  for (const { cache, script } of loaded.values()) writeFileSync(cache, script.createCachedData());
   rmSync(dir, { recursive: true, force: true });
 }

@@ -1,5 +1,5 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import { loadProgram } from './compiled.js';
+import { load } from './compiled.js';
 
-const { verifyInWorker } = await loadProgram().program.verifier();
-await verifyInWorker(workerData, (message) => parentPort?.postMessage(message));
+const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
+
+await load('./verifier.js').verifyInWorker(workerData, (message) => parentPort?.postMessage(message));

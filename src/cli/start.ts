@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { loadProgram } from './compiled.js';
+import { load } from './compiled.js';
 
-await loadProgram().program.main(process.argv.slice(2));
+await load('./main.js').main(process.argv.slice(2));
