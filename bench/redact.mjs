@@ -1,10 +1,10 @@
 // Times `evpack redact` beside secretlint, and against itself on ten times the input.
 import { randomBytes } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../test/support/cli.js';
 import { harOfSize } from '../test/support/har.js';
-import { evpack, header, inSeconds, medians, row, timed } from './timing.mjs';
+import { evpack, header, inSeconds, medians, ROUNDS, row, timed } from './timing.mjs';
 
 const MB = 1_000_000;
 const SECRET = randomBytes(24).toString('base64url');
@@ -37,11 +37,20 @@ function write(cwd, name, text) {
 
 export function redaction(cwd) {
   const options = { cwd, env: { SECRET } };
-  const ours = (file) => () =>
-    evpack(['redact', file, '--secret-env', 'SECRET'], {
-      ...options,
-      hasFinished: ({ status, stdout }) => status === 0 && !stdout.includes(CANARY),
-    });
+  const output = join(cwd, 'redacted');
+  const ours = (file) => () => {
+    const descriptor = openSync(output, 'w');
+    try {
+      return evpack(['redact', file, '--secret-env', 'SECRET'], {
+        ...options,
+        stdio: ['ignore', descriptor, 'pipe'],
+        hasFinished: ({ status, stderr }) =>
+          status === 0 && stderr.includes('github-token') && !readFileSync(output).includes(CANARY),
+      });
+    } finally {
+      closeSync(descriptor);
+    }
+  };
   const secretlint = (file) => () =>
     timed(process.execPath, [`${ROOT}node_modules/secretlint/bin/secretlint.js`, file], {
       ...options,
@@ -54,7 +63,7 @@ export function redaction(cwd) {
   header('20 MB HAR, each request with', 'evpack', 'secretlint');
   for (const [name, tokenOf] of Object.entries(TOKENS)) {
     const har = write(cwd, 'large.har', harOfSize(20 * MB, tokenOf));
-    row(name, ...medians([ours(har), secretlint(har)]).map(inSeconds));
+    row(name, ...medians([ours(har), secretlint(har)], ROUNDS * 7).map(inSeconds));
   }
   header('Input', '2 MB', '20 MB', 'Ratio, less start-up');
   for (const [name, make] of Object.entries(INPUTS)) {

@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import asc from 'assemblyscript/asc';
 import { build, transform } from 'esbuild';
 import { generate } from './generate.mjs';
 
@@ -89,6 +90,12 @@ async function bundleProgram() {
   return bundle;
 }
 
+async function compileKernel() {
+  const flags = '--outFile dist/sieve.wasm -O3 --runtime stub --enable simd --noAssert'.split(' ');
+  const { error, stderr } = await asc.main(['src/redact/sieve/kernel/index.ts', ...flags]);
+  if (error) throw new Error(stderr.toString());
+}
+
 async function pageScript(entry) {
   const options = { bundle: true, minify: true, format: 'iife', write: false, metafile: true, legalComments: 'none' };
   const bundle = await build({
@@ -129,7 +136,13 @@ function licences(folders) {
 rmSync('dist', { recursive: true, force: true });
 for (const folder of ['fonts', 'program']) mkdirSync(`dist/${folder}`, { recursive: true });
 await generate();
-const [program] = await Promise.all([bundleProgram(), bundleLibrary(), bundleStarters(), bundleVerifierPage()]);
+const [program] = await Promise.all([
+  bundleProgram(),
+  bundleLibrary(),
+  bundleStarters(),
+  bundleVerifierPage(),
+  compileKernel(),
+]);
 chmodSync('dist/cli.js', 0o755);
 for (const [face, file] of Object.entries(FONTS)) {
   copyFileSync(`node_modules/@expo-google-fonts/${file}`, `dist/fonts/${face}.ttf`);

@@ -19,6 +19,7 @@ import {
 } from './support/engagement.js';
 import { harOfSize } from './support/har.js';
 import { readPdf } from './support/pdf.js';
+import { POSITIONS } from './support/positions.js';
 import { randomHex, randomText, randomUpper, sampleJwt, sampleKeys } from './support/secrets.js';
 import {
   answering,
@@ -192,71 +193,7 @@ describe('declared secrets', () => {
 });
 
 describe('undeclared secrets', () => {
-  const inJson = (make) => (secret) => json(make(secret));
-  test.each(
-    Object.entries({
-      'header line': (s) => `GET / HTTP/1.1\r\nAuthorization: Bearer ${s}\r\nAccept: */*`,
-      'API key header': inJson((s) => ({ headers: [{ name: 'X-Api-Key', value: s }] })),
-      'proxy header': inJson((s) => ({ headers: [['Proxy-Authorization', `Basic ${s}`]] })),
-      'header map': inJson((s) => ({ headers: { 'x-auth-token': s } })),
-      cookie: (s) => `Cookie: sid=${s}`,
-      'set-cookie': inJson((s) => ({ 'set-cookie': [`id=${s}; Path=/; HttpOnly`] })),
-      'HAR cookie': inJson((s) => ({ cookies: [{ name: 'visit', value: s }] })),
-      'session header': inJson((s) => ({ name: 'mcp-session-id', value: s })),
-      'SSE endpoint': (s) => `event: endpoint\ndata: /messages?sessionId=${s}\n\n`,
-      'user info': (s) => `https://admin:${s}@example.com/x`,
-      'token as user': (s) => `git clone https://${s}@example.com/repo.git`,
-      query: (s) => `https://example.com/?page=2&api_key=${s}&q=1`,
-      'OAuth code': (s) => `http://127.0.0.1/callback?code=${s}&state=xyz`,
-      fragment: (s) => `https://example.com/#access_token=${s}&token_type=bearer`,
-      'signed URL': (s) => `https://example.com/a?X-Amz-Expires=60&X-Amz-Signature=${s}`,
-      'URL in a URL': (s) => `https://example.com/?next=${encodeURIComponent('https://example.com/?token=')}${s}`,
-      form: (s) => `grant_type=refresh_token&refresh_token=${s}&scope=read`,
-      'first form field': (s) => `code=${s}&grant_type=authorization_code`,
-      'multipart field': (s) => `--b\r\nContent-Disposition: form-data; name="password"\r\n\r\n${s}\r\n--b--`,
-      'HAR parameter': inJson((s) => ({ params: [{ value: s, name: 'code_verifier' }] })),
-      'JSON key': inJson((s) => ({ user: { name: 'a', password: s } })),
-      'camel-case key': inJson((s) => ({ clientSecret: s })),
-      'list of keys': inJson((s) => ({ apiKeys: [s] })),
-      'wrapped value': inJson((s) => ({ token: { value: s, expires: 60 } })),
-      'JSON in a string': inJson((s) => ({ text: json({ inner: json({ access_token: s }) }) })),
-      'JSON in prose': inJson((s) => ({ text: `The config is ${json({ private_key: s })} today` })),
-      'SSE data': (s) => `id: 1\ndata: ${json({ result: { secret: s } })}\n\n`,
-      'cut-off JSON': (s) => `{"a":1,"password":"${s}`,
-      'Python dict': (s) => `{'api_key': '${s}', 'n': 1}`,
-      'environment dump': (s) => `HOME=/home/app\nAWS_SECRET_ACCESS_KEY=${s}\nLANG=C`,
-      'environment as JSON': inJson((s) => ({ text: json({ PWD: '/srv', PGPASSWORD: s }, null, 2) })),
-      'vendor variable': (s) => `export STRIPE_KEY="${s}"`,
-      YAML: (s) => `db:\n  host: localhost\n  password: ${s}\n`,
-      XML: (s) => `<login><user>a</user><password>${s}</password></login>`,
-      'database URL': inJson((s) => ({ url: `postgres://app:${s}@db.example.com:5432/app` })),
-      'Redis URL': (s) => `redis://:${s}@cache.example.com`,
-      'connection string': (s) => `Server=db;Uid=app;Pwd=${s};Encrypt=true`,
-      'storage string': (s) => `AccountName=a;AccountKey=${s};EndpointSuffix=example.com`,
-      'Go DSN': (s) => `app:${s}@tcp(db:3306)/app`,
-      flag: (s) => `server --port 80 --api-key ${s} --verbose`,
-      'argument list': inJson((s) => ({ args: ['--token', s] })),
-      curl: (s) => `curl -u admin:${s} https://example.com`,
-      'coloured log': (s) => `{ password: \x1b[32m'${s}'\x1b[39m }`,
-      'ODBC string': (s) => `Server=a;UID=b;PWD=${s};`,
-      'braced value': (s) => `Server=a;Password={${s}};`,
-      'nested form field': (s) => `a=1&user%5Bpassword%5D=${s}&b=2`,
-      'path parameter': (s) => `https://example.com/a;jsessionid=${s}`,
-      'aligned settings': (s) => `aws_secret_access_key     = ${s}`,
-      'Markdown label': (s) => `**Password:** ${s}`,
-      'Markdown code': (s) => `API Key: \`${s}\``,
-      'Markdown table': (s) => `| password | ${s} |`,
-      'YAML pair': (s) => `- name: DB_PASSWORD\n  value: ${s}\n`,
-      'YAML block': (s) => `password: |\n  ${s}\n`,
-      'Go map': (s) => `map[X-Api-Key:[${s}]]`,
-      'Python tuple': (s) => `[(b'x-api-key', b'${s}')]`,
-      'raw headers': inJson((s) => ({ rawHeaders: ['Host', 'a', 'X-Api-Key', s] })),
-      attribute: (s) => `<input name="access_token" type="hidden" value="${s}">`,
-      'map of secrets': inJson((s) => ({ secrets: { db: s, id: 'prod-db-01' } })),
-      'pair in prose': (s) => `Result: ${json({ name: 'DB_PASSWORD', value: s })}`,
-      'log line': (s) => `WARN rejected bearer ${s} from 10.0.0.1`,
-    }),
-  )('by position: %s', async (_name, around) => {
+  test.each(Object.entries(POSITIONS))('by position: %s', async (_name, around) => {
     expect(await redactedBothWays(around(`${randomText(22)}x7Q`))).toBe(around(GONE));
   });
 

@@ -6,7 +6,7 @@ import { addKeepCommands } from './keep-commands.js';
 import { addObserveCommand } from './observe-command.js';
 import { printCheck, printDemo, printPack, printRun, printStop } from './reports.js';
 import { addCommand, collect, DIR, finish, INTERRUPTED, onSignIn, type Printing, untilInterrupted } from './shared.js';
-import { commandLine, say, shownPath, showProgress, tell, tellStatus } from './terminal.js';
+import { commandLine, printJson, say, shownPath, showProgress, tell, tellStatus } from './terminal.js';
 import { addVerifyCommands } from './verify-commands.js';
 
 interface Testing extends Printing {
@@ -156,11 +156,10 @@ export function addCommands(program: Command): void {
     .option('--secret-env <name>', 'a variable that holds a secret to search for; may be repeated', collect)
     .option('--scope <dir>', "also apply this engagement's secrets and rules")
     .action(async (file: string, options: Printing & { secretEnv?: string[]; scope?: string }) => {
-      const { bytes, ...report } = await (await import('../pack/redact-file.js')).redact(file, options);
-      finish(report, options, ({ text, redactions }) => {
-        if (process.stdout.isTTY) say(...text.replaceAll('\t', '  ').split(/\r?\n/));
-        else process.stdout.write(bytes);
-        tell(`Removed: ${redactions.map(({ rule, count }) => `${count} by ${rule}`).join(', ') || 'nothing'}.`);
-      });
+      const { text, chunks, redactions } = await (await import('../pack/redact-file.js')).redactedCopy(file, options);
+      if (options.json) return printJson({ text: text(), redactions });
+      if (process.stdout.isTTY) for (const line of text().replaceAll('\t', '  ').split(/\r?\n/)) say(line);
+      else for (const chunk of chunks()) process.stdout.write(chunk);
+      tell(`Removed: ${redactions.map(({ rule, count }) => `${count} by ${rule}`).join(', ') || 'nothing'}.`);
     });
 }

@@ -1,5 +1,5 @@
 import { EvpackError } from '../errors.js';
-import { readOutsideFile } from '../redact/file.js';
+import { type OutsideFile, readOutsideFile } from '../redact/file.js';
 import { MIN_SECRET_LENGTH } from '../redact/finding.js';
 import { Redactor } from '../redact/redactor.js';
 import { type Environment, tooShort } from '../scope/secrets.js';
@@ -19,11 +19,29 @@ export interface RedactReport {
   redactions: { rule: string; count: number }[];
 }
 
-/** A redacted copy of a HAR, JSON or text file. Only the secrets' own spans change. */
-export async function redact(
+export interface RedactedCopy extends Pick<RedactReport, 'redactions'> {
+  text(): string;
+  /** In the file's own encoding. Small chunks spare a large file two more copies in memory. */
+  chunks(): Generator<Uint8Array>;
+}
+
+const CHUNK_LENGTH = 60_000;
+
+function* chunksOf(pieces: string[], { encode }: OutsideFile): Generator<Uint8Array> {
+  let [chunk, isStart] = ['', true];
+  for (const piece of pieces) {
+    chunk += piece;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield encode(chunk, isStart);
+    [chunk, isStart] = ['', false];
+  }
+  yield encode(chunk, isStart);
+}
+
+export async function redactedCopy(
   file: string,
-  { secretEnv = [], scope, env = process.env }: RedactOptions = {},
-): Promise<RedactReport> {
+  { secretEnv = [], scope, env = process.env }: RedactOptions,
+): Promise<RedactedCopy> {
   const redactor =
     scope === undefined ? new Redactor() : (await import('../scope/read.js')).openEngagement(scope, env).redactor;
   for (const [index, name] of secretEnv.entries()) {
@@ -41,8 +59,15 @@ export async function redact(
   const source = readOutsideFile(file);
   if (!source.isText) throw new EvpackError('invalid-input', `${file} is not text, so it cannot be redacted.`);
   redactor.continueAfter(source.text);
-  const [{ text, removals } = { text: '', removals: [] }] = redactor.fields([{ text: source.text }]);
+  const { pieces, removals } = redactor.inPieces(source.text);
   const counts = new Map<string, number>();
   for (const { rule } of removals) counts.set(rule, (counts.get(rule) ?? 0) + 1);
-  return { bytes: source.encode(text), text, redactions: [...counts].sort().map(([rule, count]) => ({ rule, count })) };
+  const redactions = [...counts].sort().map(([rule, count]) => ({ rule, count }));
+  return { text: () => pieces.join(''), chunks: () => chunksOf(pieces, source), redactions };
+}
+
+/** A redacted copy of a HAR, JSON or text file. Only the secrets' own spans change. */
+export async function redact(file: string, options: RedactOptions = {}): Promise<RedactReport> {
+  const { text, chunks, redactions } = await redactedCopy(file, options);
+  return { bytes: Buffer.concat([...chunks()]), text: text(), redactions };
 }

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { requireText } from '../arguments.js';
 import { type DecodedText, decodeText, encodeText } from '../encoding.js';
@@ -10,8 +11,8 @@ export interface OutsideFile {
   text: string;
   /** False for images, archives and the like, in which a secret could stand unseen. */
   isText: boolean;
-  /** Back to bytes, in the file's own encoding. */
-  encode(text: string): Uint8Array;
+  /** Back to bytes, in the file's own encoding. Only the start has its byte order mark. */
+  encode(text: string, isStart?: boolean): Uint8Array;
 }
 
 function tryDecode(bytes: Buffer): DecodedText | undefined {
@@ -23,8 +24,8 @@ function tryDecode(bytes: Buffer): DecodedText | undefined {
 }
 
 export function outsideFileOf(bytes: Buffer): OutsideFile {
-  const decoded = tryDecode(bytes);
-  // Latin-1 gives every byte back, whatever the encoding really is.
+  // Latin-1 gives every byte back, whatever the encoding really is. It is also the quickest way with ASCII.
+  const decoded = isAscii(bytes) && !bytes.subarray(0, 2).includes(0) ? undefined : tryDecode(bytes);
   const text = decoded?.text ?? bytes.toString('latin1');
   const isDisguised =
     decoded?.encoding !== 'utf-8' && decoded?.hasBom === false && /[^\0-\xff]/.test(text.slice(0, 64));
@@ -32,7 +33,10 @@ export function outsideFileOf(bytes: Buffer): OutsideFile {
     bytes,
     text,
     isText: !text.includes('\0') && !isDisguised && !/^(%PDF-|\{\\rtf|PK\W\W|\W?\x8b|BZh\d)/.test(text),
-    encode: (changed) => (decoded ? encodeText({ ...decoded, text: changed }) : Buffer.from(changed, 'latin1')),
+    encode: (changed, isStart = true) =>
+      decoded
+        ? encodeText({ ...decoded, text: changed, hasBom: decoded.hasBom && isStart })
+        : Buffer.from(changed, 'latin1'),
   };
 }
 

@@ -27,9 +27,12 @@ export const PLACEHOLDER = /\[REDACTED-(\d+)\]/g;
 
 const RANK: Record<Finding['basis'], number> = { known: 0, rule: 1, shape: 2, position: 3, recalled: 4 };
 
+const isAfter = (finding: Finding, last: Finding): boolean => finding.start >= last.end && finding.start > last.start;
+
 /** Sorted and free of overlaps. The widest finding takes in those that it touches. */
 export function merged(findings: Finding[]): Finding[] {
-  if (findings.length < 2) return findings;
+  if (findings.every((finding, index) => index === 0 || isAfter(finding, findings[index - 1] as Finding)))
+    return findings;
   const kept: Finding[] = [];
   for (const finding of findings.toSorted(
     (a, b) => a.start - b.start || b.end - a.end || RANK[a.basis] - RANK[b.basis],

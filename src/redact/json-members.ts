@@ -29,8 +29,8 @@ export function isBase64Body({ key }: Scalar, container: Container): boolean {
 
 /** The name that goes with a value: its key, the `name` beside it, or the first of a pair. */
 export function nameOf({ key }: Scalar, container: Container): [name: string, position: Position] | undefined {
-  const outer = String(container.keys.at(-1));
-  const listed = LIST_POSITIONS.get(container.keys.at(-2) ?? '');
+  const outer = String(container.under);
+  const listed = LIST_POSITIONS.get(container.within);
   if (key === 'value' || key === 'Value') {
     return [sibling(container, 'name', 'key', 'Name', 'Key') ?? outer, listed ?? 'member'];
   }
@@ -46,7 +46,7 @@ export function nameOf({ key }: Scalar, container: Container): [name: string, po
   const previous = container.scalars[key - 1];
   if (previous?.key !== key - 1) return undefined;
   if (previous.text.startsWith('--')) return [previous.text, 'prose'];
-  const isPair = container.scalars.length === 2 && typeof container.keys.at(-1) === 'number';
+  const isPair = container.scalars.length === 2 && typeof container.under === 'number';
   return [previous.text, (isPair && listed) || 'prose'];
 }
 

@@ -1,7 +1,10 @@
 /** Finds where the tokens of JSON stand, without decoding any. It is a loop, as a hostile reply can nest without limit. */
 
 export interface JsonTokens {
-  /** A start and an end for each bracket, key and value, quotes included. */
+  /**
+   * A start and an end for each bracket, key and value, quotes included. In place of an end, an opening bracket has
+   * where its closing one is in this list, or 0 if that is not known.
+   */
   spans: Int32Array;
   /** How much of `spans` is filled. Cutting it to size would cost more than reading a short text. */
   length: number;
@@ -25,7 +28,7 @@ function closingQuote(text: string, from: number): number {
   return -1;
 }
 
-function grown(spans: Int32Array): Int32Array {
+export function grown(spans: Int32Array): Int32Array {
   const larger = new Int32Array(spans.length * 4);
   larger.set(spans);
   return larger;
@@ -34,8 +37,8 @@ function grown(spans: Int32Array): Int32Array {
 export function jsonTokensOf(text: string, from = 0): JsonTokens {
   let spans: Int32Array = new Int32Array(16);
   let count = 0;
-  // For each open container, whether it is an array.
-  const open: boolean[] = [];
+  // Where the bracket of each open container is among the spans.
+  const open: number[] = [];
   let isArray = false;
   let due: 'key' | 'colon' | 'value' | 'comma' = 'value';
   let index = from;
@@ -48,7 +51,8 @@ export function jsonTokensOf(text: string, from = 0): JsonTokens {
     let end = index + 1;
     if (opens(unit) && due === 'value') {
       isArray = unit === 0x5b;
-      open.push(isArray);
+      open.push(count);
+      end = 0;
       due = isArray ? 'value' : 'key';
     } else if (open.length === 0) break;
     else if (unit === QUOTE && (due === 'key' || due === 'value')) {
@@ -60,8 +64,8 @@ export function jsonTokensOf(text: string, from = 0): JsonTokens {
       index++;
       continue;
     } else if (unit === (isArray ? 0x5d : 0x7d) && (due === 'comma' || due === (isArray ? 'value' : 'key'))) {
-      open.pop();
-      isArray = open.at(-1) === true;
+      spans[(open.pop() as number) + 1] = count;
+      isArray = open.length > 0 && text.charCodeAt(spans[open[open.length - 1] as number] as number) === 0x5b;
       due = 'comma';
     } else {
       BARE.lastIndex = index;
@@ -72,7 +76,7 @@ export function jsonTokensOf(text: string, from = 0): JsonTokens {
     if (count === spans.length) spans = grown(spans);
     spans[count++] = index;
     spans[count++] = end;
-    index = end;
+    index = end || index + 1;
   }
   const isWhole = index === text.length && open.length === 0 && due === 'comma';
   return { spans, length: count, fault: isWhole ? -1 : index };

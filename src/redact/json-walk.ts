@@ -1,7 +1,7 @@
 /** Visits the strings and numbers of JSON by their offsets, so that nothing else has to be rewritten. */
-import { closes, type JsonTokens, opens, QUOTE } from './json-tokens.js';
+import { closes, grown, type JsonTokens, opens, QUOTE } from './json-tokens.js';
 import { jsonUnescaped } from './layers.js';
-import type { Marks } from './sieve.js';
+import type { Marks } from './marks.js';
 
 export interface Token {
   /** Inside the quotes, for a string. */
@@ -12,26 +12,34 @@ export interface Token {
   isNumber: boolean;
 }
 
+export type Key = string | number;
+
 export interface Scalar extends Token {
-  key: string | number;
+  key: Key;
 }
 
+/** An object or array, with all that the meaning of its scalars can hang on. */
 export interface Container {
-  /** The keys and indexes that lead to it; only the last 200 of a longer way. */
-  keys: (string | number)[];
   scalars: Scalar[];
-  /** An object's own keys. */
-  names: Token[];
+  /** The key that it stands under. It is 0 for any index, and empty at the top. */
+  under: Key;
+  /** The same for the container around it. */
+  within: Key;
 }
 
 interface Frame {
+  outer: Frame | undefined;
+  depth: number;
+  start: number;
   isArray: boolean;
-  /** Where its members begin in the list of open ones. */
+  /** Where its scalars begin in the list of open ones. */
   base: number;
   /** The latest index in an array. In an object, where the latest key is among the spans. */
   position: number;
   /** The latest key, once it has been decoded. */
   key: string | undefined;
+  /** The JSONPath to it, once that has been asked for. */
+  place: string | undefined;
   hasMarkedKey: boolean;
   isWanted: boolean;
 }
@@ -47,78 +55,168 @@ function decoded(raw: string): string {
   }
 }
 
-function tokenAt(text: string, spans: Int32Array, at: number): Token {
-  const quotes = text.charCodeAt(spans[at] as number) === QUOTE ? 1 : 0;
-  const start = (spans[at] as number) + quotes;
-  const end = (spans[at + 1] as number) - quotes;
-  return { start, end, text: decoded(text.slice(start, end)), isNumber: quotes === 0 };
+export function stepTo(key: Key): string {
+  if (typeof key === 'number') return `[${key}]`;
+  return /^[A-Za-z_]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
 }
 
-/** `members` holds two numbers for each: its frame's position, and where its value is among the spans, or -1. */
-function containerOf(text: string, spans: Int32Array, frames: Frame[], members: number[], count: number): Container {
-  const { isArray, base } = frames[frames.length - 1] as Frame;
-  const container: Container = { keys: [], scalars: [], names: [] };
-  for (let depth = Math.max(0, frames.length - 1 - MAX_KEYS); depth < frames.length - 1; depth++) {
-    const frame = frames[depth] as Frame;
-    if (!frame.isArray) frame.key ??= tokenAt(text, spans, frame.position).text;
-    container.keys.push(frame.key ?? frame.position);
-  }
-  for (let index = base; index < count; index += 2) {
-    const position = members[index] as number;
-    const at = members[index + 1] as number;
-    const name = isArray ? undefined : tokenAt(text, spans, position);
-    if (name) container.names.push(name);
-    if (at < 0) continue;
-    const { start, end, text: value, isNumber } = tokenAt(text, spans, at);
-    container.scalars.push({ start, end, text: value, isNumber, key: name?.text ?? position });
-  }
-  return container;
-}
+export const placeOf = (keys: Key[]): string => keys.reduce<string>((place, key) => place + stepTo(key), '$');
 
 /**
- * Calls back as each object or array closes, since a value's meaning may hang on a later sibling. Those without a mark
- * in them, or on the two keys above them, are passed over.
+ * Stops at each marked key, and at the end of each container, since a value's meaning may hang on a later sibling.
+ * It passes over a container unless a mark is on one of its scalars, on the key of one, or on the two keys above it.
  */
-export function walkJson(
-  text: string,
-  { spans, length }: JsonTokens,
-  isMarked: Marks,
-  onContainer: (container: Container) => void,
-): void {
-  const frames: Frame[] = [];
-  const members: number[] = [];
-  let count = 0;
-  let frame: Frame | undefined;
-  let isKeyDue = false;
-  for (let at = 0; at < length; at += 2) {
-    const start = spans[at] as number;
-    const unit = text.charCodeAt(start);
-    const quotes = unit === QUOTE ? 1 : 0;
-    const end = (spans[at + 1] as number) - quotes;
-    if (frame && closes(unit)) {
-      if (frame.isWanted) onContainer(containerOf(text, spans, frames, members, count));
-      count = frame.base;
-      frames.pop();
-      frame = frames.at(-1);
-    } else if (frame && isKeyDue) {
-      frame.position = at;
-      frame.key = undefined;
-      frame.hasMarkedKey = isMarked(start + 1, end);
-      frame.isWanted ||= frame.hasMarkedKey;
-      isKeyDue = false;
-      continue;
-    } else if (frame) {
-      // Not a bracket, nor true, false or null.
-      const isScalar = unit <= 0x39;
-      members[count++] = frame.isArray ? ++frame.position : frame.position;
-      members[count++] = isScalar ? at : -1;
-      frame.isWanted ||= isScalar && isMarked(start + quotes, end);
+export class JsonWalk {
+  readonly #text: string;
+  readonly #spans: Int32Array;
+  readonly #length: number;
+  readonly #marks: Marks;
+  /** Of the innermost open container. */
+  #frame: Frame | undefined;
+  /** Two numbers for each scalar of the open containers: its frame's position, and where it is among the spans. */
+  #scalars: Int32Array = new Int32Array(16);
+  #scalarsEnd = 0;
+  #at = -2;
+  #stop: 'key' | 'container' | undefined;
+
+  constructor(text: string, { spans, length }: JsonTokens, marks: Marks) {
+    this.#text = text;
+    this.#spans = spans;
+    this.#length = length;
+    this.#marks = marks;
+  }
+
+  next(): 'key' | 'container' | undefined {
+    if (this.#stop === 'container') this.#leave();
+    let isKeyDue = this.#stop !== 'key' && this.#frame?.isArray === false;
+    for (this.#at += 2; this.#at < this.#length; this.#at += 2) {
+      const frame = this.#frame;
+      const start = this.#spans[this.#at] as number;
+      const unit = this.#text.charCodeAt(start);
+      if (frame && closes(unit)) {
+        if (frame.isWanted && this.#scalarsEnd > frame.base) return this.#stopAt('container');
+        this.#leave();
+      } else if (frame && isKeyDue) {
+        frame.position = this.#at;
+        frame.key = undefined;
+        frame.hasMarkedKey = this.#marks.touch(start, this.#spans[this.#at + 1] as number);
+        if (frame.hasMarkedKey) return this.#stopAt('key');
+        isKeyDue = false;
+        continue;
+      } else this.#takeValue(frame, start, unit);
+      isKeyDue = this.#frame?.isArray === false;
     }
+    return this.#stopAt(undefined);
+  }
+
+  get key(): Token {
+    return this.#tokenAt(this.#at);
+  }
+
+  /** Where the container begins and ends. */
+  get start(): number {
+    return (this.#frame as Frame).start;
+  }
+
+  get end(): number {
+    return (this.#spans[this.#at] as number) + 1;
+  }
+
+  get under(): Key {
+    return this.#nameIn(this.#frame?.outer);
+  }
+
+  get within(): Key {
+    return this.#nameIn(this.#frame?.outer?.outer);
+  }
+
+  get container(): Container {
+    const { isArray, base } = this.#frame as Frame;
+    const scalars: Scalar[] = [];
+    for (let index = base; index < this.#scalarsEnd; index += 2) {
+      const position = this.#scalars[index] as number;
+      const { start, end, text, isNumber } = this.#tokenAt(this.#scalars[index + 1] as number);
+      scalars.push({ start, end, text, isNumber, key: isArray ? position : this.#tokenAt(position).text });
+    }
+    return { scalars, under: this.under, within: this.within };
+  }
+
+  /** The keys and indexes that lead to the container; only the last 200 of a longer way. */
+  get keys(): Key[] {
+    const keys: Key[] = [];
+    for (let frame = this.#frame?.outer; frame && keys.length < MAX_KEYS; frame = frame.outer)
+      keys.push(this.#keyIn(frame));
+    return keys.reverse();
+  }
+
+  /** The JSONPath of `keys`. */
+  get place(): string {
+    const frame = this.#frame as Frame;
+    return frame.depth > MAX_KEYS ? placeOf(this.keys) : this.#placeOf(frame);
+  }
+
+  #placeOf(frame: Frame): string {
+    frame.place ??= frame.outer ? this.#placeOf(frame.outer) + stepTo(this.#keyIn(frame.outer)) : '$';
+    return frame.place;
+  }
+
+  #stopAt(stop: 'key' | 'container' | undefined): typeof stop {
+    this.#stop = stop;
+    return stop;
+  }
+
+  #takeValue(frame: Frame | undefined, start: number, unit: number): void {
+    const end = this.#spans[this.#at + 1] as number;
+    if (frame?.isArray) frame.position++;
     if (opens(unit)) {
-      const isWanted = frame?.hasMarkedKey === true || frames.at(-2)?.hasMarkedKey === true;
-      frame = { isArray: unit === 0x5b, base: count, position: -1, key: undefined, hasMarkedKey: false, isWanted };
-      frames.push(frame);
+      const isWanted = frame?.hasMarkedKey === true || frame?.outer?.hasMarkedKey === true;
+      if (isWanted || end === 0 || this.#marks.touch(start, this.#spans[end] as number))
+        this.#enter(start, unit, isWanted);
+      else this.#at = end;
+    } else if (frame && unit <= 0x39) {
+      // Not true, false or null.
+      if (this.#scalarsEnd === this.#scalars.length) this.#scalars = grown(this.#scalars);
+      this.#scalars[this.#scalarsEnd++] = frame.position;
+      this.#scalars[this.#scalarsEnd++] = this.#at;
+      frame.isWanted ||= frame.hasMarkedKey || this.#marks.touch(start, end);
     }
-    isKeyDue = frame?.isArray === false;
+  }
+
+  #enter(start: number, unit: number, isWanted: boolean): void {
+    this.#frame = {
+      outer: this.#frame,
+      depth: this.#frame ? this.#frame.depth + 1 : 0,
+      start,
+      isArray: unit === 0x5b,
+      base: this.#scalarsEnd,
+      position: -1,
+      key: undefined,
+      place: undefined,
+      hasMarkedKey: false,
+      isWanted,
+    };
+  }
+
+  #leave(): void {
+    const { base, outer } = this.#frame as Frame;
+    this.#scalarsEnd = base;
+    this.#frame = outer;
+  }
+
+  #keyIn(frame: Frame): Key {
+    if (frame.isArray) return frame.position;
+    frame.key ??= this.#tokenAt(frame.position).text;
+    return frame.key;
+  }
+
+  #nameIn(frame: Frame | undefined): Key {
+    return frame ? (frame.isArray ? 0 : this.#keyIn(frame)) : '';
+  }
+
+  #tokenAt(at: number): Token {
+    const quotes = this.#text.charCodeAt(this.#spans[at] as number) === QUOTE ? 1 : 0;
+    const start = (this.#spans[at] as number) + quotes;
+    const end = (this.#spans[at + 1] as number) - quotes;
+    return { start, end, text: decoded(this.#text.slice(start, end)), isNumber: quotes === 0 };
   }
 }

@@ -27,7 +27,8 @@ const WINDOW = MIN_SECRET_LENGTH;
 // Four bits of shift for each of eight characters push the oldest out of a 32-bit hash.
 const roll = (hash: number, unit: number): number => ((hash << 4) + Math.imul(unit + 1, 0x9e3779b1)) | 0;
 const unitAt = (text: string, index: number): number => Math.min(text.charCodeAt(index), 0xff);
-const slotOf = (hash: number): number => Math.imul(hash, 0x85ebca6b) >>> 14;
+export const SLOT_MULTIPLIER = 0x85ebca6b;
+const slotOf = (hash: number): number => Math.imul(hash, SLOT_MULTIPLIER) >>> 14;
 
 function hashAt(text: string, start: number): number {
   let hash = 0;
@@ -37,13 +38,16 @@ function hashAt(text: string, start: number): number {
 
 /** Wherever a window stands, one of these four-character words of it begins at a multiple of four. */
 function wordsOf(window: string): number[] {
-  const units = unitsOf(window);
-  return [0, 1, 2, 3].map((start) => new Int32Array(Uint8Array.from(units.subarray(start, start + 4)).buffer)[0] ?? 0);
+  const wordAt = (start: number): number =>
+    [3, 2, 1, 0].reduce((word, at) => (word << 8) | unitAt(window, start + at), 0);
+  return [0, 1, 2, 3].map(wordAt);
 }
 
-function nextWord(words: Int32Array, wanted: Uint8Array, from: number): number {
-  for (let index = from; index < words.length; index++) if (wanted[slotOf(words[index] as number)] !== 0) return index;
-  return -1;
+function wordsIn(units: Uint8Array, wanted: Uint8Array): number[] {
+  const view = new DataView(units.buffer, units.byteOffset, units.length);
+  const offsets: number[] = [];
+  for (let at = 0; at + 4 <= units.length; at += 4) if (wanted[slotOf(view.getInt32(at, true))] !== 0) offsets.push(at);
+  return offsets;
 }
 
 /** How the value looks in a layer: decoding does not stop at the secret, if that has escapes of its own. */
@@ -68,7 +72,7 @@ function sharedLength(length: number, isSame: (index: number) => boolean): numbe
 export class KnownValues {
   readonly #slots = new Uint8Array(1 << 18);
   /** The slots of the windows' words, by which a long text is read four characters at a time. */
-  readonly #words = new Uint8Array(1 << 18);
+  readonly wordSlots = new Uint8Array(1 << 18);
   readonly #byHash = new Map<number, Form[]>();
   readonly #values = new Set<string>();
   /** Values of earlier runs, known only by their fingerprints. */
@@ -94,7 +98,7 @@ export class KnownValues {
       this.#hasPlainAnchors &&= isPlain(text.slice(anchor, anchor + WINDOW));
       const hash = hashAt(text, anchor);
       this.#slots[slotOf(hash)] = 1;
-      for (const word of wordsOf(text.slice(anchor, anchor + WINDOW))) this.#words[slotOf(word)] = 1;
+      for (const word of wordsOf(text.slice(anchor, anchor + WINDOW))) this.wordSlots[slotOf(word)] = 1;
       this.#byHash.set(hash, [...(this.#byHash.get(hash) ?? []), { text, anchor, value, rule }]);
     }
   }
@@ -129,15 +133,16 @@ export class KnownValues {
     return fallback;
   }
 
-  /** Where the window of a value might end. `units` must begin at a multiple of four bytes. */
-  anchorsIn(units: Uint8Array): number[] {
+  /** Where the window of a value might end. `words` are the multiples of four whose word is in `wordSlots`. */
+  anchorsIn(units: Uint8Array, words: ArrayLike<number> = wordsIn(units, this.wordSlots)): number[] {
     const offsets: number[] = [];
     // A fingerprint does not tell its window's characters.
     if (this.#bySlot.size > 0) this.#addAnchors(offsets, units, 0, units.length);
-    else if (this.size > 0) {
-      const words = new Int32Array(units.buffer, units.byteOffset, units.length >> 2);
-      for (let at = nextWord(words, this.#words, 0); at >= 0; at = nextWord(words, this.#words, at + 1))
-        this.#addAnchors(offsets, units, Math.max(0, at * 4 - 3), Math.min(units.length, at * 4 + WINDOW));
+    else {
+      for (let index = 0; index < words.length; index++) {
+        const at = words[index] as number;
+        this.#addAnchors(offsets, units, Math.max(0, at - 3), Math.min(units.length, at + WINDOW));
+      }
     }
     return offsets;
   }

@@ -14,12 +14,12 @@ function digitTable(...alphabets: string[]): Uint8Array {
 }
 
 const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
-const BASE64 = digitTable(`${ALPHANUMERIC}+/`, `${ALPHANUMERIC}-_`);
-const HEX = digitTable('0123456789abcdef', '0123456789ABCDEF');
+export const BASE64 = digitTable(`${ALPHANUMERIC}+/`, `${ALPHANUMERIC}-_`);
+export const HEX = digitTable('0123456789abcdef', '0123456789ABCDEF');
 
 // Recognizes printable UTF-8. The state is the number of continuation bytes that are due.
 const [GOES_ON, IS_TEXT] = [4, 8];
-const STEPS = Uint8Array.from({ length: 4 * 256 }, (_, index) => {
+export const STEPS = Uint8Array.from({ length: 4 * 256 }, (_, index) => {
   const [due, byte] = [index >> 8, index & 255];
   if (due > 0 && byte >> 6 === 2) return (due - 1) | GOES_ON | IS_TEXT;
   const isPrintable = (byte >= 0x20 && byte < 0x7f) || byte === 9 || byte === 10 || byte === 13;
@@ -29,16 +29,17 @@ const STEPS = Uint8Array.from({ length: 4 * 256 }, (_, index) => {
 
 // The same, with a count of the stretch's bytes in the state. The count stops at 8, which is a bit of its own.
 const LONG_ENOUGH = MIN_SECRET_LENGTH << 10;
-const COUNTING_STEPS = new Uint16Array(LONG_ENOUGH + 1024).map((_, index) => {
+export const COUNTING_STEPS = new Uint16Array(LONG_ENOUGH + 1024).map((_, index) => {
   const step = STEPS[index & 1023] as number;
   const length = (step & GOES_ON ? index >> 10 : 0) + (step & IS_TEXT ? 1 : 0);
   return (Math.min(length, MIN_SECRET_LENGTH) << 10) | ((step & 3) << 8);
 });
 
-/** One byte for each character, in a buffer that is aligned for wider reads. Those beyond Latin-1 all become FF. */
-export function unitsOf(text: string): Uint8Array {
-  return Buffer.from(text.replace(/[\u0100-\uffff]/g, '\xff'), 'latin1');
-}
+/** Characters beyond Latin-1 all become FF, so that each fits a byte. */
+export const inLatin1 = (text: string): string => text.replace(/[\u0100-\uffff]/g, '\xff');
+
+/** One byte for each character. */
+export const unitsOf = (text: string): Uint8Array => Buffer.from(inLatin1(text), 'latin1');
 
 /** Calls back for each run of at least `least` digits. It probes ahead, and so skips most short words. */
 function eachRun(

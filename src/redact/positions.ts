@@ -3,7 +3,8 @@ import { isCredentialParameter } from '../protocol/credential-names.js';
 import { addAll, type Finding, matchesOf, shifted } from './finding.js';
 import { findByPlace } from './json-members.js';
 import { jsonTokensOf } from './json-tokens.js';
-import { type Container, walkJson } from './json-walk.js';
+import { JsonWalk } from './json-walk.js';
+import { Marks } from './marks.js';
 import { atPosition, findNamed, isKeyVariable, looksRandom, namesCredential, type Position } from './named-values.js';
 import { outOfToken } from './nesting.js';
 
@@ -132,14 +133,16 @@ function findAtEnd(
 /** Pairs and lists in JSON that is broken, cut off or set in other text. */
 function findInJsonFragments(text: string): Finding[] {
   const findings: Finding[] = [];
-  const onContainer = (container: Container): void => {
-    for (const scalar of container.scalars)
-      if (!scalar.isNumber) addAll(findings, outOfToken(text, scalar, findByPlace(scalar, container)));
-  };
   JSON_START.lastIndex = 0;
   for (let start = JSON_START.exec(text); start; start = JSON_START.exec(text)) {
     const tokens = jsonTokensOf(text, start.index);
-    walkJson(text, tokens, () => true, onContainer);
+    const walk = new JsonWalk(text, tokens, Marks.EVERYWHERE);
+    for (let stop = walk.next(); stop; stop = walk.next()) {
+      if (stop === 'key') continue;
+      const { container } = walk;
+      for (const scalar of container.scalars)
+        if (!scalar.isNumber) addAll(findings, outOfToken(text, scalar, findByPlace(scalar, container)));
+    }
     JSON_START.lastIndex = tokens.fault < 0 ? text.length : Math.max(tokens.fault, start.index + 1);
   }
   return findings;

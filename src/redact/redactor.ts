@@ -1,10 +1,11 @@
 import type { Fingerprints, RedactionRule } from '../formats/index.js';
 import { unwrap } from '../protocol/headers.js';
+import type { SearchRules } from './detectors.js';
 import { type Finding, merged, PLACEHOLDER } from './finding.js';
 import { KnownValues } from './known-values.js';
 import { findNamed, looksRandom, type Position, worthLearning } from './named-values.js';
 import { patternDetector, ruleName } from './rules.js';
-import { Search, type SearchRules } from './search.js';
+import { Search } from './search.js';
 
 export interface Field {
   text: string;
@@ -27,8 +28,15 @@ export interface RedactedField {
   removals: Removal[];
 }
 
-const leavesOf = (findings: Finding[]): Finding[] =>
-  findings.flatMap((finding) => (finding.inner ? leavesOf(finding.inner.findings) : finding));
+interface RedactedPieces {
+  pieces: string[];
+  removals: Removal[];
+}
+
+function leavesOf(findings: Finding[]): Finding[] {
+  if (!findings.some(({ inner }) => inner)) return findings;
+  return findings.flatMap((finding) => (finding.inner ? leavesOf(finding.inner.findings) : finding));
+}
 
 /** Replaces secrets with numbered placeholders. It lives for one run, and learns secrets as it meets them. */
 export class Redactor {
@@ -49,6 +57,7 @@ export class Redactor {
       ),
       allowed: new Set(rules.flatMap(({ allow }) => allow ?? [])),
       positions: true,
+      places: true,
     };
     for (const [index, rule] of rules.entries()) if (rule.literal) this.declare(rule.literal, ruleName(rule, index));
   }
@@ -88,12 +97,21 @@ export class Redactor {
 
   /** The fields are searched together, so that a value found in one is removed from all. */
   fields(fields: Field[]): RedactedField[] {
+    return this.#redact(fields, this.#rules).map(({ pieces, removals }) => ({ text: pieces.join(''), removals }));
+  }
+
+  /** For a whole file, which is too long to be worth joining again, and whose removals need no places. */
+  inPieces(text: string): RedactedPieces {
+    return this.#redact([{ text }], { ...this.#rules, places: false })[0] as RedactedPieces;
+  }
+
+  #redact(fields: Field[], rules: SearchRules): RedactedPieces[] {
     const before = this.knowledge;
-    const search = new Search(this.#rules);
+    const search = new Search(rules);
     const searchAll = (): Finding[][] =>
       fields.map((field) => merged(this.#byName(field).concat(search.find(field.text, field.isCut))));
     let found = searchAll();
-    for (const finding of leavesOf(found.flat())) {
+    for (const finding of found.flatMap(leavesOf)) {
       if (this.#found.get(finding.value) === finding.rule) continue;
       this.#found.set(finding.value, finding.rule);
       for (const value of worthLearning(finding)) this.declare(value, finding.rule);
@@ -102,7 +120,7 @@ export class Redactor {
     return fields.map((field, index) => {
       const removals: Removal[] = [];
       const findings = merged((found[index] ?? []).concat(this.#mirrored(field)));
-      return { text: this.#replace(field.text, findings, removals), removals };
+      return { pieces: this.#replace(field.text, findings, removals), removals };
     });
   }
 
@@ -125,14 +143,16 @@ export class Redactor {
     return rule ? [{ start: 0, end: text.length, rule, value, basis: 'known' }] : [];
   }
 
-  #replace(text: string, findings: Finding[], removals: Removal[], outerPlace?: string): string {
-    let result = '';
+  #replace(text: string, findings: Finding[], removals: Removal[], outerPlace?: string): string[] {
+    const pieces: string[] = [];
     let position = 0;
     for (const { start, end, value, rule, quote = '', inner, place } of findings) {
-      result += text.slice(position, start);
+      pieces.push(text.slice(position, start));
       position = end;
       if (inner) {
-        result += Buffer.from(this.#replace(inner.text, inner.findings, removals, place)).toString('base64');
+        pieces.push(
+          Buffer.from(this.#replace(inner.text, inner.findings, removals, place).join('')).toString('base64'),
+        );
         continue;
       }
       // A count, not a hash: the placeholder gives nothing to guess from.
@@ -140,8 +160,9 @@ export class Redactor {
       this.#numbers.set(value, number);
       const placeholder = `[REDACTED-${number}]`;
       removals.push({ rule, placeholder, place: outerPlace ?? place });
-      result += quote + placeholder + quote;
+      pieces.push(quote + placeholder + quote);
     }
-    return result + text.slice(position);
+    pieces.push(text.slice(position));
+    return pieces;
   }
 }

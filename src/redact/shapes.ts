@@ -49,13 +49,12 @@ const ANYWHERE = new RegExp(SOURCES.map(({ source }) => source).join('|'));
 const ANY_TOKEN = new RegExp(`(?<![A-Za-z0-9])(?:(?=eyJ)|(?<![A-Za-z0-9+/_-]{64}))(?:${ANYWHERE.source})`, 'g');
 
 /** For the sieve: whether a run of base64 characters could be part of a token. Every token has such a run. */
-export function couldBeToken(text: string, start: number, end: number): boolean {
+export function couldBeToken(text: string, start: number, end: number, isHex: boolean): boolean {
   if (text[end] === '.' && text.slice(start, end).includes('eyJ')) return true;
   if (end - start < 20) return false;
   if ('.:'.includes(text.charAt(start - 1)) || text[end] === '=') return true;
-  const head = text.slice(start, Math.min(end, start + 200));
   // IDs and digests come by the thousand, and no token is plain hex.
-  return /[^0-9a-f]/.test(head) && ANYWHERE.test(head);
+  return !isHex && ANYWHERE.test(text.slice(start, Math.min(end, start + 200)));
 }
 
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
