@@ -35,6 +35,8 @@ function write(cwd, name, text) {
   return name;
 }
 
+const isRedacted = (copy) => copy.includes('[REDACTED-') && !copy.includes(CANARY);
+
 export function redaction(cwd) {
   const options = { cwd, env: { SECRET } };
   const output = join(cwd, 'redacted');
@@ -44,8 +46,7 @@ export function redaction(cwd) {
       return evpack(['redact', file, '--secret-env', 'SECRET'], {
         ...options,
         stdio: ['ignore', descriptor, 'pipe'],
-        hasFinished: ({ status, stderr }) =>
-          status === 0 && stderr.includes('github-token') && !readFileSync(output).includes(CANARY),
+        hasFinished: ({ status }) => status === 0 && isRedacted(readFileSync(output)),
       });
     } finally {
       closeSync(descriptor);

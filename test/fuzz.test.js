@@ -281,3 +281,13 @@ test('any bytes become text and come back the same', () => {
     runs(5),
   );
 });
+
+test('a number keeps its digits beside, between and among long stretches without a quote', () => {
+  const fillers = [`"${'x'.repeat(30_000)}"`, `[${'1,'.repeat(15_000)}true]`, `"${'1,'.repeat(15_000)}"`];
+  for (const before of fillers) {
+    for (const after of fillers) {
+      const text = `[${before},9007199254740993,${after},"end"]`;
+      expect(stringifyJson(parseJson(text))).toBe(text);
+    }
+  }
+});

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -117,4 +118,26 @@ test('verifier writes the page, and overwrites nothing', async () => {
   const taken = asFile('verify.html', 'Mine.');
   expect([(await evpack(['verifier', taken])).code, readFileSync(taken, 'utf8')]).toEqual([2, 'Mine.']);
   expect((await evpack(['verifier', join(home, 'none/verify.html')])).code).toBe(2);
+});
+
+test('large files that are unpacked ahead of their turn are checked like any others', async () => {
+  const names = ['a', 'b', 'c', 'd', 'e'].map((name) => `data/${name}.txt`);
+  const text = (name) => name.repeat(20_000);
+  const manifest = names.map((name) => `${createHash('sha256').update(text(name)).digest('hex')}  ${name}\n`).join('');
+  const tags = { 'bagit.txt': originals.first.get('bagit.txt'), 'manifest-sha256.txt': manifest };
+  const tagManifest = Object.entries(tags).map(
+    ([name, content]) => `${createHash('sha256').update(content).digest('hex')}  ${name}\n`,
+  );
+  const faults = { 'data/b.txt': [text('data/x.txt'), {}], 'data/d.txt': [text('data/d.txt'), { size: 199_999 }] };
+  const zip = asZip([
+    ...entriesOf(new Map(Object.entries({ ...tags, 'tagmanifest-sha256.txt': tagManifest.join('') }))),
+    ...names.map((name) => [`pack/${name}`, faults[name]?.[0] ?? text(name), { deflate: true, ...faults[name]?.[1] }]),
+  ]);
+  const { problems } = await verify(zip);
+  expect(
+    problems
+      .filter(({ file }) => names.includes(file))
+      .map(({ code, file }) => `${code} ${file}`)
+      .sort(),
+  ).toEqual(['hash-mismatch data/b.txt', 'size-mismatch data/d.txt']);
 });

@@ -68,9 +68,30 @@ export function setMember(object: object, key: string, value: unknown): void {
 
 const NUMBER_IN_PLACE = /[:,[]\s*(-?\d[\d.eE+-]*)(?=\s*[,}\]])/g;
 
+const PROBE_EVERY = 8192;
+/** No JSON has these outside a string. */
+const ONLY_IN_STRINGS = /[^\s\d"{}[\],:.+\-Eaeflnrstu]/;
+
+/** The parts of valid JSON that are left without the long stretches of its strings that have no quote. */
+function* withoutLongStrings(text: string): Generator<string> {
+  let start = 0;
+  for (let probe = PROBE_EVERY; probe < text.length; probe += PROBE_EVERY) {
+    const quote = text.indexOf('"', probe);
+    if (quote < 0) break;
+    if (quote - probe < PROBE_EVERY) continue;
+    if (ONLY_IN_STRINGS.test(text.slice(probe, probe + 256))) {
+      yield text.slice(start, probe);
+      start = quote;
+    }
+    probe = quote;
+  }
+  yield text.slice(start);
+}
+
 /** Whether JSON.parse might change a number. What only looks like one, inside a string, just costs time. */
 function losesDigits(text: string): boolean {
-  for (const [, number = ''] of text.matchAll(NUMBER_IN_PLACE)) if (String(Number(number)) !== number) return true;
+  for (const part of withoutLongStrings(text))
+    for (const [, number = ''] of part.matchAll(NUMBER_IN_PLACE)) if (String(Number(number)) !== number) return true;
   return false;
 }
 

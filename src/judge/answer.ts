@@ -31,7 +31,8 @@ export interface Answer {
   reply?: JsonObject;
   status?: number;
   headers?: Headers;
-  body?: Json;
+  /** As JSON if it is JSON. Few cases look at it, so it is read when one does. */
+  body(): Json | undefined;
   /** The server's notifications and requests. */
   messages: JsonObject[];
   durationMs: number;
@@ -192,9 +193,7 @@ export function readAnswer(captures: RawCapture[], paginate = false): Answer | V
     reply,
     status,
     headers,
-    get body() {
-      return body === undefined ? undefined : (tryParseJson(body) ?? body);
-    },
+    body: () => (body === undefined ? undefined : (tryParseJson(body) ?? body)),
     messages: captures.flatMap(messagesIn).filter(({ method }) => method !== undefined),
     durationMs: first === last ? last.durationMs : Date.parse(last.endedAt) - Date.parse(first.startedAt),
     captures,

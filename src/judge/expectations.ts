@@ -85,7 +85,8 @@ export function compareAnswer(step: Step, answer: Answer): Comparison[] {
     comparisons.push(compared('Duration', `at most ${most} ms`, `${answer.durationMs} ms`, answer.durationMs <= most));
   }
   if (expect.progress !== undefined) comparisons.push(compareProgress(expect.progress, answer));
-  for (const match of expect.match ?? []) comparisons.push(compareMatch(match, answer[match.in ?? 'reply']));
+  for (const match of expect.match ?? [])
+    comparisons.push(compareMatch(match, match.in === 'body' ? answer.body() : answer[match.in ?? 'reply']));
   return comparisons;
 }
 

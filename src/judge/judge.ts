@@ -174,7 +174,8 @@ export function progressOf(script: Script, setup: Setup, evidence: Evidence): Pr
     answers.push(answer);
     const early = unsettled(step, answer, setup, opening) ?? script.examineEarly?.(answers);
     if (early) return endWith(early);
-    comparisons.push(...compareStep(step, answer, setup, saved).map((c) => ({ ...c, subject: prefix + c.subject })));
+    for (const comparison of compareStep(step, answer, setup, saved))
+      comparisons.push(Object.assign(comparison, { subject: prefix + comparison.subject }));
     if (comparisons.some(({ met }) => !met)) return { verdict: verdictOn(comparisons) };
   }
 

@@ -5,7 +5,7 @@ import { at, isNumber, isObject, type Json, stringifyJson } from '../json/exact.
 import { schemaViolation, select } from '../json/query.js';
 import { withinTimeLimit } from '../json/time-limit.js';
 import { counted } from '../words.js';
-import { compared } from './verdict.js';
+import { compared, comparedLazily } from './verdict.js';
 
 type Conditions = Omit<Match, 'path' | 'in'>;
 
@@ -60,29 +60,31 @@ export function describeConditions(conditions: Conditions): string {
   return conditions.absent ? 'nothing' : parts.join(' and ') || 'a value';
 }
 
-function observe(values: Json[], conditions: Conditions): [observed: string, met: boolean] {
-  const shown = values.length === 1 ? stringifyJson(values[0]) : `${values.length} values: ${stringifyJson(values)}`;
+function observe(values: Json[], conditions: Conditions): [observed: () => string, met: boolean] {
+  const shown = (): string =>
+    values.length === 1 ? stringifyJson(values[0]) : `${values.length} values: ${stringifyJson(values)}`;
   const tests = valueTests(conditions);
   const range = conditions.count === undefined ? undefined : countRange(conditions.count);
   if (values.length === 0)
-    return ['nothing', conditions.absent ?? (range?.min === 0 && !tests.length && !conditions.exists)];
+    return [() => 'nothing', conditions.absent ?? (range?.min === 0 && !tests.length && !conditions.exists)];
   if (conditions.absent) return [shown, false];
   if (range && (values.length < range.min || values.length > range.max)) {
-    return [values.length === 1 ? `1 value: ${shown}` : shown, false];
+    return [() => (values.length === 1 ? `1 value: ${shown()}` : shown()), false];
   }
   const faults = values.flatMap((value) => {
     const fault = tests.map(({ test }) => test(value)).find((outcome) => outcome !== true);
-    return fault === undefined ? [] : [`${fault ? `a mismatch ${fault} in ` : ''}${stringifyJson(value)}`];
+    return fault === undefined ? [] : () => `${fault ? `a mismatch ${fault} in ` : ''}${stringifyJson(value)}`;
   });
-  if (faults.length === 0 || (conditions.some && faults.length < values.length)) return [shown, true];
-  if (values.length === 1) return [faults[0] ?? shown, false];
-  return [`${faults.length} of ${values.length} values that are not, first ${faults[0]}`, false];
+  const [first] = faults;
+  if (!first || (conditions.some && faults.length < values.length)) return [shown, true];
+  if (values.length === 1) return [first, false];
+  return [() => `${faults.length} of ${values.length} values that are not, first ${first()}`, false];
 }
 
 export function compareValues(subject: string, conditions: Conditions, find: () => Json[]): Comparison {
   const expected = describeConditions(conditions);
   try {
-    return compared(subject, expected, ...observe(find(), conditions));
+    return comparedLazily(subject, expected, ...observe(find(), conditions));
   } catch (error) {
     return compared(subject, expected, `no answer, as ${messageOf(error)}`, null);
   }

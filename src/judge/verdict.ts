@@ -28,6 +28,21 @@ export function compared(subject: string, expected: string, observed: string, me
   return { subject, expected, observed, met };
 }
 
+const WORDING = Symbol('wording');
+// One getter for all: V8 keeps what an object's own getter refers to until the next full collection.
+const OBSERVED: PropertyDescriptor & ThisType<{ [WORDING](): string }> = {
+  enumerable: true,
+  get() {
+    return this[WORDING]();
+  },
+};
+
+/** What was observed can have megabytes, and the verifier needs only the outcome. */
+export function comparedLazily(subject: string, expected: string, observed: () => string, met: boolean): Comparison {
+  const lazy = { observed: OBSERVED, met: { value: met, enumerable: true }, [WORDING]: { value: observed } };
+  return Object.defineProperties({ subject, expected }, lazy) as Comparison;
+}
+
 export function verdictOn(comparisons: Comparison[]): Verdict {
   if (comparisons.some(({ met }) => met === false)) return { ...failed('expectation-not-met', ''), comparisons };
   if (comparisons.some(({ met }) => met === null)) return { ...unknown('expectation-unsettled', ''), comparisons };

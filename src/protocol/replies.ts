@@ -84,12 +84,13 @@ function frameTexts(capture: RawCapture): string[] {
   return isEventStream(capture) ? eventData(body) : [body].filter(Boolean);
 }
 
-const frames = new WeakMap<RawCapture, Frame[]>();
+// Kept on the capture, out of sight. In a WeakMap, megabytes would outlive it until the next full collection.
+const FRAMES = Symbol('frames');
 
-export function framesOf(capture: RawCapture): Frame[] {
-  const found = frames.get(capture) ?? frameTexts(capture).map(toFrame);
-  frames.set(capture, found);
-  return found;
+export function framesOf(capture: RawCapture & { [FRAMES]?: Frame[] }): Frame[] {
+  const frames = capture[FRAMES] ?? frameTexts(capture).map(toFrame);
+  if (!capture[FRAMES]) Object.defineProperty(capture, FRAMES, { value: frames });
+  return frames;
 }
 
 /** The message that was sent; of a batch, the first that has an ID. */

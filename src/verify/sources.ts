@@ -3,13 +3,15 @@ import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { createInflateRaw, inflateRawSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { createInflateRaw, inflateRaw, inflateRawSync } from 'node:zlib';
 import { requireText } from '../arguments.js';
 import { EvpackError, systemCodeOf } from '../errors.js';
 import { type Bytes, MEGABYTE } from './core/bytes.js';
 import { MAX_ENTRIES, type PackEntry, PackFault, type PackSource } from './core/source.js';
 import type { Archive } from './core/zip/archive.js';
 import { zipEntries } from './core/zip/entries.js';
+import { POOLED_FROM, readingAhead } from './read-ahead.js';
 
 export interface OpenPack extends PackSource {
   close(): void;
@@ -61,13 +63,15 @@ function assertAllUsed(used: number, given: number): void {
   if (used < given) throw new Error('There are bytes after the end of its compressed data.');
 }
 
-function inflateAtOnce(packed: Bytes, size: number): Uint8Array | undefined {
+type Inflated = { buffer: Buffer; engine: { bytesWritten: number } };
+
+const inflatePooled = promisify(inflateRaw);
+
+async function inflateAtOnce(packed: Bytes, size: number): Promise<Uint8Array | undefined> {
   try {
     const options = { info: true, maxOutputLength: size + 1, chunkSize: Math.max(size + 1, 64) };
-    const { buffer, engine } = inflateRawSync(packed, options) as unknown as {
-      buffer: Buffer;
-      engine: { bytesWritten: number };
-    };
+    const inflated = size < POOLED_FROM ? inflateRawSync(packed, options) : await inflatePooled(packed, options);
+    const { buffer, engine } = inflated as unknown as Inflated;
     assertAllUsed(engine.bytesWritten, packed.length);
     return buffer;
   } catch (error) {
@@ -77,9 +81,9 @@ function inflateAtOnce(packed: Bytes, size: number): Uint8Array | undefined {
 }
 
 const inflate: Archive['inflate'] = async (pieces, { size, packedSize }, onChunk) => {
-  if (size <= MEGABYTE && packedSize <= MEGABYTE) {
+  if (size <= 8 * MEGABYTE && packedSize <= MEGABYTE) {
     // If it is longer than it declares, one byte too many says so.
-    for await (const packed of pieces) onChunk(inflateAtOnce(packed, size) ?? new Uint8Array(size + 1));
+    for await (const packed of pieces) onChunk((await inflateAtOnce(packed, size)) ?? new Uint8Array(size + 1));
     return;
   }
   const inflater = createInflateRaw({ chunkSize: MEGABYTE });
@@ -108,7 +112,7 @@ function zipPack(path: string): OpenPack {
     const descriptor = opened ?? openSync(path, 'r');
     opened = descriptor;
     const read: Archive['read'] = async (offset, length) => readAt(descriptor, offset, length);
-    return zipEntries({ size: fstatSync(descriptor).size, read, inflate });
+    return readingAhead(await zipEntries({ size: fstatSync(descriptor).size, read, inflate }));
   };
   return { list, sha256, close: () => opened !== undefined && closeSync(opened) };
 }

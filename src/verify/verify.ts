@@ -26,7 +26,7 @@ export interface VerifyReport extends Verification {
 }
 
 // Below 2 GB, V8 lets less garbage build up between collections.
-const resourceLimits = { maxOldGenerationSizeMb: 2000, maxYoungGenerationSizeMb: 16 };
+const resourceLimits = { maxOldGenerationSizeMb: 2000, maxYoungGenerationSizeMb: 48 };
 
 const start: Start<string> = (workerData, { onMessage, onOutOfMemory, onError }) => {
   // A caller's own flags, such as --input-type, need not suit a worker.

@@ -44,7 +44,7 @@ export const AUTHORIZATION_CHECKS: Check[] = [
       ],
       examineEarly: ([challenge]) => (challenge?.outcomes.includes('result') ? unprotected() : undefined),
       examine: ([challenge, metadata]) => {
-        const servers = listAt(metadata?.body, 'authorization_servers');
+        const servers = listAt(metadata?.body(), 'authorization_servers');
         const isFound = metadata?.status === 200;
         const observed = isFound ? stringifyJson(servers) : `no metadata (HTTP ${metadata?.status})`;
         const header = headerOf(challenge?.headers, 'www-authenticate') ?? 'no such header';

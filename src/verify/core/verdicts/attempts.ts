@@ -27,7 +27,7 @@ export const named = ({ status, reasonCode }: Pick<Verdict, 'status' | 'reasonCo
   `${status} (${reasonCode})`;
 
 const ranOutOfTime = ({ comparisons }: { comparisons: Comparison[] }): boolean =>
-  comparisons.some(({ met, observed }) => met === null && observed.includes('the comparison took more than'));
+  comparisons.some((each) => each.met === null && each.observed.includes('the comparison took more than'));
 
 /** Nothing is let through as a PASS for being hard to check. */
 export function tooSlow({ status }: Attempt): Rejudged {
