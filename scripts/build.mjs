@@ -1,10 +1,10 @@
 // Builds dist/. Everything is bundled: the command starts faster, and an install needs no other package.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import asc from 'assemblyscript/asc';
 import { build, transform } from 'esbuild';
 import { generate } from './generate.mjs';
+import { trimming } from './trimming.mjs';
 
 const FONTS = {
   regular: 'inter/400Regular/Inter_400Regular.ttf',
@@ -13,20 +13,6 @@ const FONTS = {
   mono: 'noto-sans-mono/400Regular/NotoSansMono_400Regular.ttf',
 };
 const FONT_PACKAGES = ['inter', 'noto-sans-mono'].map((name) => `node_modules/@expo-google-fonts/${name}`);
-
-// Loading is most of what a short command does, so what is never called stays out.
-const trimming = {
-  name: 'trimming',
-  setup(bundler) {
-    // Only WOFF2 needs it, and such fonts are refused.
-    bundler.onResolve({ filter: /^brotli\// }, () => ({ path: 'brotli', namespace: 'absent' }));
-    bundler.onLoad({ filter: /./, namespace: 'absent' }, () => ({ contents: 'export default undefined' }));
-    // pdf-lib does not declare that its modules only define things.
-    bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) =>
-      /pdf-lib[\\/]es/.test(resolveDir) ? { path: join(resolveDir, path), sideEffects: false } : undefined,
-    );
-  },
-};
 
 const FOR_NODE = {
   bundle: true,

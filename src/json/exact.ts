@@ -144,16 +144,25 @@ export function tryParseJson(text: string): Json | undefined {
   }
 }
 
+function hasSpelledNumber(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return value instanceof SpelledNumber || Object.values(value).some(hasSpelledNumber);
+}
+
 /** As JSON.stringify, with exact numbers. */
-export function stringifyJson(value: unknown, indent = '', margin = ''): string {
+export function stringifyJson(value: unknown, indent = ''): string {
+  return hasSpelledNumber(value) ? spelledOut(value, indent, '') : (JSON.stringify(value, null, indent) ?? 'null');
+}
+
+function spelledOut(value: unknown, indent: string, margin: string): string {
   if (value instanceof SpelledNumber) return value.text;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
   const inner = margin + indent;
   const items = Array.isArray(value)
-    ? value.map((item) => stringifyJson(item, indent, inner))
+    ? value.map((item) => spelledOut(item, indent, inner))
     : Object.entries(value)
         .filter(([, member]) => member !== undefined)
-        .map(([key, member]) => `${JSON.stringify(key)}:${indent && ' '}${stringifyJson(member, indent, inner)}`);
+        .map(([key, member]) => `${JSON.stringify(key)}:${indent && ' '}${spelledOut(member, indent, inner)}`);
   const joined = indent && items.length ? `\n${inner}${items.join(`,\n${inner}`)}\n${margin}` : items.join(',');
   return Array.isArray(value) ? `[${joined}]` : `{${joined}}`;
 }

@@ -78,6 +78,7 @@ export class KnownValues {
   /** Values of earlier runs, known only by their fingerprints. */
   readonly #bySlot = new Map<number, (Print & { salt: string })[]>();
 
+  #printCount = 0;
   #hasPlainAnchors = true;
 
   /** Whether every value has an indexed window that JSON escaping leaves as it is. */
@@ -86,7 +87,7 @@ export class KnownValues {
   }
 
   get size(): number {
-    return this.#values.size + this.#bySlot.size;
+    return this.#values.size + this.#printCount;
   }
 
   add(value: string, rule: string): void {
@@ -116,6 +117,7 @@ export class KnownValues {
 
   recall({ salt, values }: Fingerprints): void {
     for (const print of values) {
+      this.#printCount++;
       this.#slots[print.slot] = 1;
       this.#bySlot.set(print.slot, [...(this.#bySlot.get(print.slot) ?? []), { ...print, salt }]);
     }

@@ -33,6 +33,8 @@ interface RedactedPieces {
   removals: Removal[];
 }
 
+const SEARCH_LIFE = 1_000_000;
+
 function leavesOf(findings: Finding[]): Finding[] {
   if (!findings.some(({ inner }) => inner)) return findings;
   return findings.flatMap((finding) => (finding.inner ? leavesOf(finding.inner.findings) : finding));
@@ -46,6 +48,8 @@ export class Redactor {
   readonly #found = new Map<string, string>();
   readonly #ownRules: Set<string>;
   #lastNumber = 0;
+  #search?: Search;
+  #searched = 0;
 
   constructor(rules: RedactionRule[] = []) {
     this.#ownRules = new Set(rules.map(ruleName));
@@ -97,17 +101,28 @@ export class Redactor {
 
   /** The fields are searched together, so that a value found in one is removed from all. */
   fields(fields: Field[]): RedactedField[] {
-    return this.#redact(fields, this.#rules).map(({ pieces, removals }) => ({ text: pieces.join(''), removals }));
+    return this.#redact(fields, this.#searchFor(fields)).map(({ pieces, removals }) => ({
+      text: pieces.join(''),
+      removals,
+    }));
   }
 
   /** For a whole file, which is too long to be worth joining again, and whose removals need no places. */
   inPieces(text: string): RedactedPieces {
-    return this.#redact([{ text }], { ...this.#rules, places: false })[0] as RedactedPieces;
+    return this.#redact([{ text }], new Search({ ...this.#rules, places: false }))[0] as RedactedPieces;
   }
 
-  #redact(fields: Field[], rules: SearchRules): RedactedPieces[] {
+  /** A search remembers its answers, and with them the texts, so each is used only for so much. */
+  #searchFor(fields: Field[]): Search {
+    const search = this.#search ?? new Search(this.#rules);
+    for (const { text } of fields) this.#searched += text.length;
+    this.#search = this.#searched < SEARCH_LIFE ? search : undefined;
+    if (!this.#search) this.#searched = 0;
+    return search;
+  }
+
+  #redact(fields: Field[], search: Search): RedactedPieces[] {
     const before = this.knowledge;
-    const search = new Search(rules);
     const searchAll = (): Finding[][] =>
       fields.map((field) => merged(this.#byName(field).concat(search.find(field.text, field.isCut))));
     let found = searchAll();

@@ -10,8 +10,8 @@ import { acrossPieces, type Piece } from './streams.js';
 export class Search {
   readonly #detectors: Detectors;
   readonly #json: JsonSearch;
-  /** The answers hold until another value is known. */
-  readonly #seen = new Map<string, Finding[]>();
+  /** For each depth. The answers hold until another value is known. */
+  #seen: Map<string, Finding[]>[] = [];
   #seenWith = 0;
 
   constructor(rules: SearchRules) {
@@ -23,7 +23,7 @@ export class Search {
   find(text: string, isCut = false): Finding[] {
     const { known } = this.#detectors.rules;
     if (this.#seenWith !== known.size) {
-      this.#seen.clear();
+      this.#seen = [];
       this.#json.forget();
       this.#seenWith = known.size;
     }
@@ -33,14 +33,16 @@ export class Search {
 
   #inText(text: string, depth: number): Finding[] {
     const isShort = text.length <= REMEMBERED.length;
-    const seen = isShort ? this.#seen.get(text) : undefined;
+    this.#seen[depth] ??= new Map();
+    const answers = this.#seen[depth];
+    const seen = isShort ? answers.get(text) : undefined;
     if (seen) return seen;
     const findings =
       depth >= MAX_LAYERS
         ? inLayers(text, this.#detectors.all)
         : (this.#json.find(text, depth) ??
           (/[\r\n]/.test(text) ? this.#inLines(text, depth) : inLayers(text, this.#detectors.all)));
-    if (isShort && this.#seen.size < REMEMBERED.count) this.#seen.set(text, findings);
+    if (isShort && answers.size < REMEMBERED.count) answers.set(text, findings);
     return findings;
   }
 
