@@ -14,6 +14,8 @@ export function shortened(text: string, length: number): string {
   return `${start}… (${counted(text.length - start.length, 'more character')})`;
 }
 
+export const wasShortened = (text: string): boolean => /… \(\d+ more characters?\)$/.test(text);
+
 export function escapeOf(character: string): string {
   return `\\u{${(character.codePointAt(0) ?? 0).toString(16).toUpperCase()}}`;
 }

@@ -255,10 +255,14 @@ describe('re-test', () => {
     expect(codes((await retest(dir, LATER)).json)).toEqual(['retest-changed-endpoint']);
   });
 
-  test('a finding cannot be dropped, and is not resolved by a want of evidence', async () => {
+  test.each([1, 700])('a finding cannot be dropped, and is not resolved by a want of evidence (%i)', async (length) => {
     let isDown = false;
     const plain = ({ message }, response) =>
-      isDown ? response.destroy() : response.end(JSON.stringify({ jsonrpc: '2.0', id: message.id, result: {} }));
+      isDown
+        ? response.destroy()
+        : response
+            .setHeader('Content-Type', `text/${'x'.repeat(length)}`)
+            .end(JSON.stringify({ jsonrpc: '2.0', id: message.id, result: {} }));
     const dir = engagement({
       path: overHttp(await serveTools({ plain })),
       operations: ['tools/call *'],

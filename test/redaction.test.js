@@ -468,6 +468,13 @@ test("the consultant's rules", async () => {
     b: `customer=${x('42')}`,
     c: { birth: { year: x(1980) } },
     d: Object.values(presets).map((value) => `at ${x(value)}.`),
+    beside: [
+      `${x('4111 1111 1111 1111')} 12/26`,
+      `${x('5555555555554444')} 123`,
+      `2 ${x('4012 8888 8888 1881')} ${x('3782 822463 10005')} 1234`,
+      `${x('BE68 5390 0754 7034')} EUR`,
+      `AB12 ${x('NL91ABNA0417164300')} PAID`,
+    ],
     password: 'sample-pw-1',
     e: 'help@example.com 4242 4242 4242 4243 1.2.3.4.5',
   });

@@ -108,3 +108,38 @@ test('long JSON that is damaged is read as short JSON is', async () => {
   });
   await fc.assert(property, { seed: SEED, numRuns: 600 });
 });
+
+test('every form of a telling name has its cue', async () => {
+  const stems =
+    `password passphrase secret token apikey credentials pass pw passcode jwt bearer auth authorization cookie
+    pat otp totp api_key license_key code_verifier client_assertion request_state sess_id session_id php_sess_id
+    secret_key_base db_pwd`.split(/\s+/);
+  const suffixes = ['', 'value', 'confirm', 'confirmation', 'string', 'base64', 'b64', 'hex', 'pem', '1234567'];
+  const joins = [...'_-. /+:é'].map((separator) => (words) => words.join(separator));
+  const camel = (words) => words.map((word) => word[0].toUpperCase() + word.slice(1)).join('');
+  const names = stems.flatMap((stem) =>
+    suffixes.flatMap((suffix) => [...joins, camel].map((join) => join([...stem.split('_'), suffix].filter(Boolean)))),
+  );
+  const members = names.flatMap((name) => [{ [name]: secretOf(name) }, { [`${name}s`]: [secretOf(`${name}s`)] }]);
+  const output = await bothWays(json(members, null, 1));
+  expect(output.match(/\[REDACTED-/g).length).toBeGreaterThan(names.length);
+});
+
+test('a value is found across a line of JSON and an event, and through colours in a base64 body', async () => {
+  const mention = ` ${'A token is mentioned. '.repeat(15)}`;
+  const hidden = [SECRET, secretOf('learned')].flatMap((secret) => {
+    const [head, tail] = [secret.slice(0, 17), secret.slice(17)];
+    const coloured = btoa(`${head}\x1b[0m${tail}${mention}`);
+    return [
+      `${json({ t: head })}\ndata: ${json({ t: tail })}`,
+      `${json({ t: head })}\nsay "hello\nevent: message\ndata: ${json({ t: tail, mention })}`,
+      { blob: coloured },
+      json({ text: coloured, encoding: 'base64' }),
+    ];
+  });
+  const key = `ACCA${'0123456789ABCDEF'}`;
+  const output = JSON.parse(
+    await bothWays(json([{ password: secretOf('learned') }, key, ...hidden, ' '.repeat(5000)])),
+  );
+  for (const [index, value] of [key, ...hidden].entries()) expect(output[index + 1]).not.toEqual(value);
+});

@@ -33,7 +33,11 @@ const WORDING = Symbol('wording');
 const OBSERVED: PropertyDescriptor & ThisType<{ [WORDING](): string }> = {
   enumerable: true,
   get() {
-    return this[WORDING]();
+    try {
+      return this[WORDING]();
+    } catch {
+      return 'more than can be written out';
+    }
   },
 };
 
@@ -75,7 +79,7 @@ function summaryOf({ status, reasonCode, comparisons }: Verdict): string {
   const [first, ...others] = comparisons.filter(({ met }) => met === (status === 'FAIL' ? false : null));
   if (!first) return '';
   const more = others.length
-    ? ` ${counted(others.length, 'further expectation')} ${others.length > 1 ? 'were' : 'was'} not met.`
+    ? ` ${counted(others.length, 'further expectation')} ${others.length > 1 ? 'were' : 'was'} not ${status === 'FAIL' ? 'met' : 'settled'}.`
     : '';
   return `${first.subject}: expected ${shortened(first.expected, 160)}; observed ${shortened(first.observed, 200)}.${more}`;
 }

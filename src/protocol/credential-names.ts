@@ -4,9 +4,12 @@ const wordsOf = (name: string): string =>
   name
     .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
     .replace(/([A-Z])([A-Z][a-z])/g, '$1 $2')
+    .replace(/[^A-Za-z0-9]+/g, ' ')
     .toLowerCase()
-    .replace(/[^a-z0-9]+/g, ' ')
     .trim();
+
+/** What may follow the telling word of a name. */
+export const NAME_SUFFIX = String.raw`value|confirm(?:ation)?|string|base64|b64|hex|pem|\d+`;
 
 const CREDENTIAL = new RegExp(
   `(?:${[
@@ -15,7 +18,7 @@ const CREDENTIAL = new RegExp(
     '(?:^| )(?:api|access|secret|private|signing|encryption|master|account|subscription|licen[cs]e|auth|app|session|shared|functions|service|admin|storage|client) ?key',
     '(?:^| )(?:code verifier|client assertion|request state|(?:j|php|asp net )?sess(?:ion)? ?id|secret key base)',
     '(?:db|user|admin|root|mysql|sql) pwd',
-  ].join('|')})(?: (?:value|confirm(?:ation)?|string|base64|b64|hex|pem|\\d+))?$`,
+  ].join('|')})(?: (?:${NAME_SUFFIX}))?$`,
 );
 
 // Tokens that give no access, and flags or counts that are only about a credential.

@@ -1,4 +1,5 @@
 /** What the place of a value in a JSON document says about it. */
+import { isUtf8 } from 'node:buffer';
 import type { Finding } from './finding.js';
 import type { Container, Scalar } from './json-walk.js';
 import { atPosition, findNamed, namesCredential, type Position } from './named-values.js';
@@ -23,8 +24,11 @@ export function isOpaqueHandle({ key }: Scalar): boolean {
   return key === 'cursor' || key === 'nextCursor' || key === 'progressToken' || key === 'requestState';
 }
 
-export function isBase64Body({ key }: Scalar, container: Container): boolean {
-  return key === 'blob' || (key === 'text' && sibling(container, 'encoding') === 'base64');
+/** What an MCP blob or the body in a HAR decodes to, if that is text. */
+export function base64TextOf({ key, text, isNumber }: Scalar, container: Container): string | undefined {
+  if (isNumber || (key !== 'blob' && (key !== 'text' || sibling(container, 'encoding') !== 'base64'))) return undefined;
+  const bytes = Buffer.from(text, 'base64');
+  return isUtf8(bytes) && bytes.toString('base64') === text ? bytes.toString() : undefined;
 }
 
 /** The name that goes with a value: its key, the `name` beside it, or the first of a pair. */

@@ -1,9 +1,8 @@
 /** The search of a JSON text: each key and value on its own, and each value for the place where it stands. */
-import { isUtf8 } from 'node:buffer';
 import { JSONPathEnvironment } from 'json-p3';
 import type { Detectors } from './detectors.js';
 import { addAll, type Finding, merged, moved, PLACEHOLDER } from './finding.js';
-import { findByPlace, isBase64Body, isOpaqueHandle } from './json-members.js';
+import { base64TextOf, findByPlace, isOpaqueHandle } from './json-members.js';
 import { type JsonTokens, jsonTokensOf } from './json-tokens.js';
 import { type Container, JsonWalk, type Key, placeOf, type Scalar, stepTo } from './json-walk.js';
 import { MAX_LAYERS } from './layers.js';
@@ -159,22 +158,25 @@ export class JsonSearch {
     const byPlace = this.#detectors.rules.positions
       ? this.#detectors.unlessAllowed(findByPlace(scalar, container))
       : [];
+    const body = base64TextOf(scalar, container);
+    if (body !== undefined) return this.#inBody(scalar, body, depth);
     if (!marks.any.touch(start, end)) return byPlace;
     // What has been learned since changes nothing where no known value can be.
     const before = earlier?.get(start);
     if (before && !marks.known.touch(start, end)) return before;
-    const found = this.#inValue(scalar, container, depth, byPlace);
+    const found = this.#inValue(scalar, depth, byPlace);
     if (end - start > REMEMBERED.length) earlier?.set(start, found);
     return found;
   }
 
-  #inValue(scalar: Scalar, container: Container, depth: number, byPlace: Finding[]): Finding[] {
+  #inValue(scalar: Scalar, depth: number, byPlace: Finding[]): Finding[] {
     const { text } = scalar;
     if (scalar.isNumber || isOpaqueHandle(scalar)) return inLayers(text, this.#detectors.declared).concat(byPlace);
-    const bytes = isBase64Body(scalar, container) ? Buffer.from(text, 'base64') : undefined;
-    if (!bytes || !isUtf8(bytes) || bytes.toString('base64') !== text)
-      return byPlace.concat(this.#inText(text, depth + 1));
-    const inner = { text: bytes.toString(), findings: merged(this.#inText(bytes.toString(), depth + 1)) };
+    return byPlace.concat(this.#inText(text, depth + 1));
+  }
+
+  #inBody({ text }: Scalar, body: string, depth: number): Finding[] {
+    const inner = { text: body, findings: merged(this.#inText(body, depth + 1)) };
     const [first] = inner.findings;
     // A declared secret may itself be base64.
     const outer = this.#detectors.known(text);

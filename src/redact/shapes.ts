@@ -53,8 +53,8 @@ export function couldBeToken(text: string, start: number, end: number, isHex: bo
   if (text[end] === '.' && text.slice(start, end).includes('eyJ')) return true;
   if (end - start < 20) return false;
   if ('.:'.includes(text.charAt(start - 1)) || text[end] === '=') return true;
-  // IDs and digests come by the thousand, and no token is plain hex.
-  return !isHex && ANYWHERE.test(text.slice(start, Math.min(end, start + 200)));
+  // IDs and digests come by the thousand, and only one kind of token can be plain hex.
+  return (!isHex || text.startsWith('ACCA', start)) && ANYWHERE.test(text.slice(start, Math.min(end, start + 200)));
 }
 
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;

@@ -16,8 +16,8 @@ import { retestSection } from './sections/retest.js';
 import { scopeSection } from './sections/scope.js';
 import { summarySection } from './sections/summary.js';
 
-function onNewPage([first, ...rest]: Block[]): Block[] {
-  return first?.kind === 'heading' ? [{ ...first, newPage: true }, ...rest] : rest;
+function onNewPage(blocks: Block[]): Block[] {
+  return blocks.map((block, index) => (index === 0 && block.kind === 'heading' ? { ...block, newPage: true } : block));
 }
 
 export function composeReport(report: ReportFacts): Document {

@@ -1,5 +1,6 @@
 /** Where a finding stands after a re-test. From the results alone: nothing in the review can resolve one. */
 import type { EvidenceIndex, Finding } from '../formats/index.js';
+import { blamedBy } from '../judge/checks/check.js';
 import { isExecuted } from '../judge/leading.js';
 import type { RunResult, Standing } from '../store/ledger.js';
 import type { ReportFacts } from './facts.js';
@@ -27,10 +28,10 @@ export function wasRepeated(baseline: EvidenceIndex, { leading }: Standing): boo
 /** A passive check also passes if the exchange that it faulted did not come about this time. */
 function causesWereSettled({ definition, path, results, leading }: Standing, { runs, ledger }: ReportFacts): boolean {
   const failure = results.findLast(({ status }) => status === 'FAIL');
-  const blamed =
-    failure?.attempts.at(-1)?.comparisons.flatMap(({ observed }) => observed.match(/E-\d+-\d+/g) ?? []) ?? [];
+  const attempt = failure?.attempts.at(-1);
+  const blamed = new Set(attempt ? blamedBy(attempt) : []);
   const captures =
-    runs[Number(failure?.run) - 1]?.captures.filter(({ id, role }) => blamed.includes(id) && role !== 'opening') ?? [];
+    runs[Number(failure?.run) - 1]?.captures.filter(({ id, role }) => blamed.has(id) && role !== 'opening') ?? [];
   return ledger
     .filter(
       (other) =>

@@ -114,7 +114,10 @@ function linesOf(block: Block): string[] {
       .join('');
   if (block.kind === 'list') return block.items.flat().flatMap(linesOf);
   if ('blocks' in block) return block.blocks.flatMap(linesOf);
-  if (block.kind === 'table') return block.rows.map(({ cells }) => cells.map(plain).join(' | '));
+  if (block.kind === 'table')
+    return [...(block.header ? [block.header] : []), ...block.rows.map(({ cells }) => cells)].map((cells) =>
+      cells.map(plain).join(' | '),
+    );
   if (block.kind === 'image') return [block.picture.alt, plain(block.caption)];
   return 'text' in block ? [plain(block.text)] : [];
 }

@@ -10,7 +10,12 @@ export function judged(definition: Case, path: Path, tried: Tried, number: numbe
   const onEvidence = judgeAttempt(definition, path, tried);
   const verdict = onEvidence.status === 'FAIL' ? onEvidence : (tried.failure ?? onEvidence);
   // The observed values can be large, and the record takes them from the redacted captures anyway.
-  const comparisons = verdict.comparisons.map((comparison) => ({ ...comparison, expected: '', observed: '' }));
+  const comparisons = verdict.comparisons.map((comparison) => ({
+    subject: comparison.subject,
+    expected: '',
+    observed: '',
+    met: comparison.met,
+  }));
   const [opening, evidence] = [idsOf(tried.opening), idsOf(tried.captures)];
   return { number, startedAt, endedAt: new Date().toISOString(), ...verdict, comparisons, opening, evidence };
 }

@@ -1,7 +1,7 @@
-import type { Expectation, RawCapture, Revision, Transport } from '../../formats/index.js';
+import type { Attempt, Expectation, RawCapture, Revision, Transport } from '../../formats/index.js';
 import type { JsonObject } from '../../json/exact.js';
 import { isStateless, openingMethod } from '../../protocol/revisions.js';
-import { counted } from '../../words.js';
+import { counted, wasShortened } from '../../words.js';
 import type { Script, Setup } from '../script.js';
 import { compared, unknown, verdictOn } from '../verdict.js';
 
@@ -52,6 +52,12 @@ export function errorWithStatus({ protocol, transport }: Setup, errorCode: numbe
 export type Faults = string[] | { unsettled: string } | undefined;
 
 const MOST_FAULTS = 10;
+
+/** The exchanges that a recorded attempt faults. If its list of them was cut, it could be any that it judged. */
+export function blamedBy({ comparisons, evidence }: Attempt): string[] {
+  const named = comparisons.flatMap(({ observed }) => observed.match(/E-\d+-\d+/g) ?? []);
+  return named.length >= MOST_FAULTS || comparisons.some(({ observed }) => wasShortened(observed)) ? evidence : named;
+}
 
 /** A check on the traffic of other cases. */
 export function passive(

@@ -8,7 +8,7 @@ import type { KnownValues } from '../known-values.js';
 import { MAX_LAYERS, unescaped } from '../layers.js';
 import { Marks } from '../marks.js';
 import { couldBeToken } from '../shapes.js';
-import { DATA_LINE, DISGUISE, LINE_BREAK, POSITION } from './cues.js';
+import { BODY, DATA_LINE, DISGUISE, LATER_DATA_LINE, LINE_BREAK, POSITION } from './cues.js';
 import { sharedWindow, type Window } from './window.js';
 
 export interface Sifting {
@@ -105,7 +105,10 @@ export class Sieve {
     const starts = this.#window.cueStarts();
     for (let at = 0; at < starts.length; at++) {
       const index = offset + (starts[at] as number);
-      if (text.startsWith(DATA_LINE, index)) this.#dataLines.push(index);
+      if (text.startsWith(DATA_LINE, index)) {
+        this.#dataLines.push(index);
+        if (matchesAt(LATER_DATA_LINE, text, index)) this.#disguises.push(index);
+      } else if (matchesAt(BODY, text, index)) this.#disguises.push(index);
       else if (matchesAt(POSITION, text, index)) this.#cues.push(index);
       else if (matchesAt(DISGUISE, text, index)) this.#seeThrough(index);
     }

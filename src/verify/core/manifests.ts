@@ -8,7 +8,7 @@ const REQUIRED_TAGS = ['bagit.txt', 'bag-info.txt', 'README.txt', MANIFEST];
 /** The tag manifest cannot list itself, or the signature that is made over it. */
 const UNLISTED = [TAG_MANIFEST, SIGNATURE];
 
-/** Being strict about the form leaves no byte of a manifest that could change unnoticed. */
+/** Being strict about the form leaves no byte of a manifest that could change unnoticed, apart from line ends. */
 export function parseManifest(text: string, isPayload: boolean): { hashes: Map<string, string>; badLine?: number } {
   const hashes = new Map<string, string>();
   const lines = text.split('\n', MAX_FILES + 2);
