@@ -3,12 +3,38 @@
 const ORIENTATION_TAG = 0x112;
 
 /** Within a scan, FF is followed only by a stuffed zero, padding or a restart marker. A cut-off scan ends with the file. */
-export function endOfScan(file: Buffer, start: number): number {
+function endOfScan(file: Buffer, start: number): number {
   for (let at = file.indexOf(0xff, start); at >= 0; at = file.indexOf(0xff, at + 1)) {
     const next = file.readUInt8(at + 1);
     if (next !== 0 && next !== 0xff && (next < 0xd0 || next > 0xd7)) return at;
   }
   return file.length;
+}
+
+export const [END, SCAN] = [0xd9, 0xda];
+
+export interface Segment {
+  marker: number;
+  /** After its marker and length. */
+  content: Buffer;
+  /** From its marker on, with the coded data after a scan's header. */
+  bytes: Buffer;
+}
+
+/** Those between the start and the end of the image. Throws a RangeError if the file is damaged or cut off. */
+export function segmentsOf(file: Buffer): Segment[] {
+  const segments: Segment[] = [];
+  for (let at = 2; file[at] === 0xff; ) {
+    while (file[at + 1] === 0xff) at++;
+    const marker = file.readUInt8(at + 1);
+    if (marker === END) return segments;
+    const afterHeader = at + 2 + file.readUInt16BE(at + 2);
+    if (afterHeader < at + 4) break;
+    const end = marker === SCAN ? endOfScan(file, afterHeader) : afterHeader;
+    segments.push({ marker, content: file.subarray(at + 4, afterHeader), bytes: file.subarray(at, end) });
+    at = end;
+  }
+  throw new RangeError('damaged');
 }
 
 /** From 1, which is upright, to 8. `tiff` is an Exif segment after its name. */

@@ -1,4 +1,5 @@
 /** Picks the entries that belong to the scoped endpoint. A browser records everything else that the person did, too. */
+import { groupBy } from '../groups.js';
 import { textAt } from '../json/exact.js';
 import { isRedirect } from '../judge/answer.js';
 import { headerOf } from '../protocol/headers.js';
@@ -41,11 +42,7 @@ export function entriesFor(
   const candidates = listed.filter(
     ({ method, url }) => /^(GET|POST|DELETE)$/.test(method) && origins.has(url?.origin ?? ''),
   );
-  const byAddress = new Map<string, Listed[]>();
-  for (const each of candidates) {
-    const href = each.url?.href ?? '';
-    if (!byAddress.get(href)?.push(each)) byAddress.set(href, [each]);
-  }
+  const byAddress = groupBy(candidates, ({ url }) => url?.href ?? '');
   const keep = (items: Listed[]): void => {
     for (const each of items) if (each.url && !kept.has(each)) kept.set(each, read(each, each.url));
   };

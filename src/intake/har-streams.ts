@@ -1,4 +1,5 @@
 /** Over HTTP+SSE a HAR file has all replies in one long GET. Each is put with its request, as a run would have it. */
+import { groupBy } from '../groups.js';
 import { type Json, stringifyJson } from '../json/exact.js';
 import { carriesMessage, expectsReply, readEvents, requestOf, toFrame } from '../protocol/replies.js';
 import { announcedBy } from './har-endpoint.js';
@@ -20,11 +21,9 @@ export function repliesIn(block: string): (Json | undefined)[] {
 
 /** For a POST, the events up to its reply. For a GET, those that no request takes. No text is lost or repeated. */
 export function sharesOfStreams(entries: Entry[]): Map<Entry, string> {
-  const waiting = new Map<string, Entry[]>();
-  for (const entry of entries.filter(awaitsStream)) {
-    const key = keyOf(entry.url.href, requestOf(entry.request.body.text)?.id);
-    if (!waiting.get(key)?.push(entry)) waiting.set(key, [entry]);
-  }
+  const waiting = groupBy(entries.filter(awaitsStream), ({ url, request }) =>
+    keyOf(url.href, requestOf(request.body.text)?.id),
+  );
   const shares = new Map<Entry, string>();
   for (const stream of entries) {
     const address = announcedBy(stream)?.href;

@@ -1,7 +1,9 @@
 /** A verdict that the consultant states, with the files that back it. */
+
 import { resolve } from 'node:path';
 import { requireText } from '../arguments.js';
 import type { Run, Status } from '../formats/index.js';
+import { runOf } from '../formats/notation.js';
 import { statedReason } from '../judge/stated.js';
 import { STATUSES } from '../judge/verdict.js';
 import { attachmentFile } from '../redact/attachments.js';
@@ -30,7 +32,7 @@ function citedEvidence(ids: string[], { history, definition }: OneCase): string[
     if (!entry) refuse(`There is no evidence ${id}. An ID looks like E-001-0002, and a run's run.json lists them.`);
     if (entry.case !== definition.id) refuse(`${entry.id} is evidence of ${entry.case}, not of ${definition.id}.`);
     const delivered = history.deliveries.at(-1)?.index.runs.length ?? 0;
-    if (Number(entry.id.split('-')[1]) <= delivered)
+    if (Number(runOf(entry.id)) <= delivered)
       refuse(`${entry.id} has been delivered. A re-test needs evidence of the new version.`);
     return entry.id;
   });

@@ -1,5 +1,7 @@
 /** Judges one attempt or trial, however its captures came about. */
+
 import type { Case, RawCapture, Workflow } from '../formats/index.js';
+import { runOf } from '../formats/notation.js';
 import { intentOf } from '../protocol/intent.js';
 import { isForbidden, operationText } from '../protocol/operations.js';
 import { ownStepsOf } from './cases.js';
@@ -64,7 +66,7 @@ export function judgeAttempt(written: Case, setup: Setup, evidence: Evidence): V
   if (first?.role === 'suite-output') return judgeSuiteOutput(captures);
   const definition = forTrial(
     written,
-    trialTag(first?.id.split('-')[1] ?? '', written.id, first?.path ?? '', first?.attempt ?? 1),
+    trialTag(runOf(first?.id ?? ''), written.id, first?.path ?? '', first?.attempt ?? 1),
   );
   const verdict = (captures.some(({ origin }) => origin) ? ofClient : judge)(definition, setup, evidence);
   const { workflow } = definition;

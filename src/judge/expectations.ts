@@ -6,7 +6,7 @@ import { requestOf } from '../protocol/replies.js';
 import { counted, listed } from '../words.js';
 import type { Answer } from './answer.js';
 import { compareMatch, compareValues, describeConditions, subjectOf } from './matches.js';
-import { compared } from './verdict.js';
+import { compared, SUBJECTS } from './verdict.js';
 
 export function expectedStatuses({ status }: Expectation = {}): number[] {
   return [status ?? []].flat();
@@ -68,21 +68,23 @@ export function compareAnswer(step: Step, answer: Answer): Comparison[] {
     listed(outcomes, 'or') + (needsNaming ? ' that refuses the request itself' : isExpected ? '' : detailOf(expect));
   const isSuccess = expect.status !== undefined && answer.outcomes.includes('result');
   const observed = isSuccess ? `result (HTTP ${answer.status})` : answer.description;
-  const comparisons = [compared('Outcome', expected, observed, isExpected)];
+  const comparisons = [compared(SUBJECTS.outcome, expected, observed, isExpected)];
   const compareCode = (subject: string, accepted: number[], found: unknown): void => {
     const met = isNumber(found) && accepted.some((code) => equalJson(code, found));
     comparisons.push(compared(subject, listed(accepted, 'or'), String(found ?? 'none'), met));
   };
-  if (expect.status !== undefined) compareCode('HTTP status', expectedStatuses(expect), answer.status);
+  if (expect.status !== undefined) compareCode(SUBJECTS.status, expectedStatuses(expect), answer.status);
   if (expect.errorCode !== undefined)
-    compareCode('Error code', [expect.errorCode].flat(), at(answer.reply, 'error', 'code'));
+    compareCode(SUBJECTS.errorCode, [expect.errorCode].flat(), at(answer.reply, 'error', 'code'));
   for (const [name, match] of Object.entries(expect.headers ?? {})) {
     const value = headerOf(answer.headers, name);
     comparisons.push(compareValues(`Header ${name}`, conditionsOf(match), () => (value === undefined ? [] : [value])));
   }
   if (expect.maxDurationMs !== undefined) {
     const { maxDurationMs: most } = expect;
-    comparisons.push(compared('Duration', `at most ${most} ms`, `${answer.durationMs} ms`, answer.durationMs <= most));
+    comparisons.push(
+      compared(SUBJECTS.duration, `at most ${most} ms`, `${answer.durationMs} ms`, answer.durationMs <= most),
+    );
   }
   if (expect.progress !== undefined) comparisons.push(compareProgress(expect.progress, answer));
   for (const match of expect.match ?? [])

@@ -1,5 +1,5 @@
 /** Which of a case's results counts. */
-import type { Result } from '../formats/index.js';
+import type { Case, Result } from '../formats/index.js';
 
 type Dated = Pick<Result, 'status' | 'reasonCode' | 'obtained'> & { period: number };
 
@@ -49,4 +49,12 @@ export function isOpen(outcomes: Outcomes): boolean {
     status === 'UNKNOWN' ||
     (status === 'NOT_APPLICABLE' && obtained === 'stated' && hasFailed(outcomes))
   );
+}
+
+/** What stands for a case until it has been run. */
+export function standInFor({ blocked, notApplicable }: Case): Pick<Result, 'status' | 'reasonCode' | 'reason'> {
+  if (blocked !== undefined) return { status: 'BLOCKED', reasonCode: 'blocked-in-scope', reason: blocked };
+  return notApplicable === undefined
+    ? { status: 'UNKNOWN', reasonCode: 'never-run', reason: 'The case has not been run.' }
+    : { status: 'NOT_APPLICABLE', reasonCode: 'not-applicable-in-scope', reason: notApplicable };
 }

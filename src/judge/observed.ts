@@ -15,6 +15,8 @@ import { readOpening } from './opening.js';
 import type { Probe, Setup } from './script.js';
 import { awaitingReview, blocked, unknown, type Verdict, verdictOn, worstOf } from './verdict.js';
 
+const isWork = ([first]: RawCapture[]): boolean => first?.role === 'case' && first.sent;
+
 type Call = RawCapture[];
 
 export interface Observation {
@@ -39,13 +41,13 @@ function asStep(call: Call, step: number | undefined): Call {
 /** The last one before the client got down to work. */
 function openingOf(calls: Call[], { protocol }: Setup): Call {
   const isOpening = ([first]: Call): boolean => first !== undefined && methodOf(first) === openingMethod(protocol);
-  const work = calls.findIndex(([first]) => first?.role === 'case' && first.sent);
+  const work = calls.findIndex(isWork);
   return (work < 0 ? calls : calls.slice(0, work)).findLast(isOpening) ?? [];
 }
 
 /** Each call of a client can be at a revision of its own. */
 function revisionMismatch(calls: Call[], { protocol }: Setup): Verdict | undefined {
-  const hasWorked = calls.some(([first]) => first?.role === 'case' && first.sent);
+  const hasWorked = calls.some(isWork);
   const spoken = calls.flatMap((call) => {
     const [{ request, role, sent }, reply] = [call[0] as RawCapture, lastReply(call)];
     const { method, params } = requestOf(request.body) ?? {};
@@ -81,9 +83,7 @@ function ofSteps(definition: Case, setup: Setup, captures: RawCapture[]): Observ
   const script = scriptOf(definition, setup) ?? { steps: [] };
   const evidence: Evidence = { opening: openingOf(calls, setup), captures: [] };
   if (script.steps.length === 0) {
-    const idle = calls.some(([first]) => first?.role === 'case' && first.sent)
-      ? undefined
-      : withoutTraffic('request', captures);
+    const idle = calls.some(isWork) ? undefined : withoutTraffic('request', captures);
     const { text } = definition.expect ?? {};
     const settled = text === undefined ? verdictOn([]) : awaitingReview(verdictOn([]), text);
     return { verdict: readOpening(evidence.opening, setup.protocol).refusal ?? idle ?? settled, steps: [] };

@@ -24,6 +24,9 @@ export function isVerdict(value: object): value is Verdict {
   return 'reasonCode' in value;
 }
 
+/** The subjects that other code tells comparisons by. Any other is a JSONPath, a header or a check's own. */
+export const SUBJECTS = { outcome: 'Outcome', status: 'HTTP status', errorCode: 'Error code', duration: 'Duration' };
+
 export function compared(subject: string, expected: string, observed: string, met: boolean | null): Comparison {
   return { subject, expected, observed, met };
 }

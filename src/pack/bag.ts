@@ -1,12 +1,13 @@
 /** A BagIt bag (RFC 8493), written as a ZIP. */
+
 import { once } from 'node:events';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { ZipArchive } from 'archiver';
 import { EvpackError } from '../errors.js';
+import { MANIFEST, MAX_FILES, MAX_UNPACKED_BYTES, TAG_MANIFEST } from '../formats/pack-layout.js';
 import type { OnProgress } from '../progress.js';
 import { damaged, type FileHash, hashOf, sha256 } from '../store/files.js';
-import { MANIFEST, MAX_FILES, MAX_UNPACKED_BYTES, TAG_MANIFEST } from '../verify/core/source.js';
 import { visible } from '../words.js';
 
 /** Read only when it is needed, so that a large pack is never in memory at once. */

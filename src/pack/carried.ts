@@ -1,11 +1,13 @@
 /** What the last delivery held goes into the next one, byte for byte, out of the very ZIP that was delivered. */
+
 import { join } from 'node:path';
 import type { Problem } from '../errors.js';
 import type { Withdrawal } from '../formats/index.js';
+import { historyOf, MANIFEST, SIGNATURE, TAG_MANIFEST } from '../formats/pack-layout.js';
 import type { ReviewFile } from '../review/read.js';
 import { deliveredZip, type StoredDelivery } from '../store/deliveries.js';
 import { damaged, hashFile, hashOf, readStored } from '../store/files.js';
-import { historyOf, MANIFEST, type PackEntry, SIGNATURE, TAG_MANIFEST } from '../verify/core/source.js';
+import type { PackEntry } from '../verify/core/source.js';
 import { type OpenPack, openPack } from '../verify/sources.js';
 import { suggest } from '../yaml/violations.js';
 import { type BagFile, entryOf } from './bag.js';

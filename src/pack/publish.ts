@@ -1,17 +1,18 @@
 /** Writes a delivery's folder. It appears whole, by one rename, or not at all. */
+
 import type { KeyObject } from 'node:crypto';
 import { renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { dayOf } from '../calendar.js';
 import { EvpackError } from '../errors.js';
 import type { Receipt } from '../formats/index.js';
+import { SIGNATURE, TAG_MANIFEST } from '../formats/pack-layout.js';
 import type { OnProgress } from '../progress.js';
 import type { Engagement } from '../scope/read.js';
 import { deliveryFolder, HANDOVER, REPORT_TEXT } from '../store/deliveries.js';
 import { hashFile, hashOf, makePrivateFolder, sha256, toJsonText, writePrivate } from '../store/files.js';
 import { mark } from '../store/marks.js';
 import { fillTemplate } from '../templates.js';
-import { SIGNATURE, TAG_MANIFEST } from '../verify/core/source.js';
 import { visible } from '../words.js';
 import type { Assembled } from './assemble.js';
 import { attestationOf } from './attestation.js';

@@ -1,17 +1,19 @@
 /** Draws the report of a delivery, as PDF and as HTML. */
+
 import { resolve } from 'node:path';
 import type { EvidenceEntry, EvidenceIndex } from '../formats/index.js';
+import { runOf } from '../formats/notation.js';
 import { outsideFileOf } from '../redact/file.js';
 import { captureBlocks } from '../report/capture-blocks.js';
 import { composeReport } from '../report/compose.js';
 import { anchors, type ReportFacts } from '../report/facts.js';
 import { type Exhibit, renderHtml } from '../report/html/render.js';
-import { readLook } from '../report/look.js';
 import { type Block, code, imageTypeOf, note, paragraph, plainTextOf } from '../report/model.js';
 import { renderPdf } from '../report/pdf/render.js';
 import type { Engagement } from '../scope/read.js';
 import type { History } from '../store/history.js';
 import type { Attachments } from './attachments.js';
+import { readLook } from './look.js';
 import type { Material } from './material.js';
 
 /** Beyond this, a browser would no longer open the page. */
@@ -99,7 +101,7 @@ export async function drawReports(
     index,
     runs: copies.map(({ record }) => record),
     earlier: deliveries.map((delivery) => delivery.index),
-    capture: (id) => (captures.has(id) ? copies[Number(id.split('-')[1]) - 1]?.capture(id) : undefined),
+    capture: (id) => (captures.has(id) ? copies[Number(runOf(id)) - 1]?.capture(id) : undefined),
     image: (reference) => {
       const bytes = files.get(reference) ?? files.get(resolve(engagement.dir, reference));
       return bytes && imageTypeOf(bytes) ? bytes : undefined;

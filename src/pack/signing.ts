@@ -1,11 +1,12 @@
 /** Signs through ssh-keygen, so that agents, passphrases and hardware keys work, and the key never enters this program. */
+
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { requireText } from '../arguments.js';
 import { EvpackError, systemCodeOf } from '../errors.js';
-import { SIGNATURE_NAMESPACE } from '../verify/core/source.js';
+import { SIGNATURE_NAMESPACE } from '../formats/pack-layout.js';
 
 export function assertKeyFile(file: string): void {
   if (!existsSync(requireText('The key file', file)))

@@ -1,4 +1,5 @@
 import type { Attempt, Capture, Case } from '../formats/index.js';
+import { hasPlaceholder } from '../formats/notation.js';
 import { judgeAttempt } from '../judge/attempt.js';
 import { withRequirement } from '../judge/checks/index.js';
 import type { Setup } from '../judge/script.js';
@@ -25,7 +26,7 @@ export function worded(
   const shown = judgeAttempt(redactRecord(definition, redactor), setup, evidence);
   const comparisons = attempt.comparisons.map(({ subject, met }, index) => {
     const again = shown.comparisons[index] ?? { subject, expected: 'as the case states', observed: '', met: undefined };
-    const isTelling = again.met === met || again.observed.includes('[REDACTED-');
+    const isTelling = again.met === met || hasPlaceholder(again.observed);
     return { ...again, observed: isTelling ? again.observed : 'a value that is redacted', met };
   });
   const { status, reasonCode } = attempt;

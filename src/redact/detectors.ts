@@ -1,5 +1,6 @@
 /** The ways of finding a secret in one plain layer of text. */
-import { addAll, type Detector, type Finding, lastAtMost, matchesOf, PLACEHOLDER } from './finding.js';
+import { hasPlaceholder, PLACEHOLDER } from '../formats/notation.js';
+import { addAll, type Detector, type Finding, lastAtMost, matchesOf } from './finding.js';
 import type { KnownValues } from './known-values.js';
 import { findPositions } from './positions.js';
 import { findShapes } from './shapes.js';
@@ -32,7 +33,7 @@ export class Detectors {
     const findings = this.declared(text);
     addAll(findings, this.unlessAllowed(findShapes(text)));
     if (this.rules.positions) addAll(findings, this.unlessAllowed(findPositions(text)));
-    if (findings.length === 0 || !text.includes('[REDACTED-')) return findings;
+    if (findings.length === 0 || !hasPlaceholder(text)) return findings;
     // What is already a placeholder stays one.
     const placeholders = matchesOf(PLACEHOLDER, text);
     const starts = placeholders.map(({ index }) => index);

@@ -23,8 +23,6 @@ export type Detector = (text: string) => Finding[];
 /** Shorter values turn up in ordinary text by chance. */
 export const MIN_SECRET_LENGTH = 8;
 
-export const PLACEHOLDER = /\[REDACTED-(\d+)\]/g;
-
 const RANK: Record<Finding['basis'], number> = { known: 0, rule: 1, shape: 2, position: 3, recalled: 4 };
 
 const isAfter = (finding: Finding, last: Finding): boolean => finding.start >= last.end && finding.start > last.start;

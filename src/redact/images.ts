@@ -1,5 +1,5 @@
 /** Takes the metadata out of an image without decoding it. Only parts that are known to draw the picture are kept. */
-import { endOfScan, orientationIn } from '../jpeg.js';
+import { END, orientationIn, SCAN, segmentsOf } from '../jpeg.js';
 
 export type Stripping =
   | { format: string; bytes: Buffer; fault?: undefined }
@@ -50,26 +50,15 @@ function neededOf(marker: number, content: Buffer): Buffer | undefined {
   return Buffer.from(`4578696600004d4d002a0000000800010112000300000001000${orientation}000000000000`, 'hex');
 }
 
-function stripJpeg(bytes: Buffer): Buffer[] {
-  const kept = [slice(bytes, 0, 2)];
-  let hasScan = false;
-  for (let position = 2; ; ) {
-    check(bytes[position] === 0xff);
-    while (bytes[position + 1] === 0xff) position++;
-    const marker = bytes.readUInt8(position + 1);
-    if (marker === 0xd9) {
-      check(hasScan);
-      return [...kept, slice(bytes, position, 2)];
-    }
-    const content = slice(bytes, position + 4, bytes.readUInt16BE(position + 2) - 2);
-    const needed = marker >= 0xe0 ? neededOf(marker, content) : content;
-    if (needed) kept.push(jpegSegment(marker, needed));
-    position += 4 + content.length;
-    if (marker !== 0xda) continue;
-    const end = endOfScan(bytes, position);
-    kept.push(bytes.subarray(position, end));
-    [position, hasScan] = [end, true];
-  }
+function stripJpeg(file: Buffer): Buffer[] {
+  const segments = segmentsOf(file);
+  check(segments.some(({ marker }) => marker === SCAN));
+  const kept = segments.flatMap(({ marker, content, bytes }) => {
+    if (marker < 0xe0) return [bytes];
+    const needed = neededOf(marker, content);
+    return needed ? [jpegSegment(marker, needed)] : [];
+  });
+  return [slice(file, 0, 2), ...kept, Buffer.of(0xff, END)];
 }
 
 function riffChunk(type: string, content: Buffer): Buffer {

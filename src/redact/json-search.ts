@@ -1,10 +1,13 @@
 /** The search of a JSON text: each key and value on its own, and each value for the place where it stands. */
+
 import { JSONPathEnvironment } from 'json-p3';
+import { PLACEHOLDER } from '../formats/notation.js';
+import { placeOf, stepTo } from '../json/place.js';
 import type { Detectors } from './detectors.js';
-import { addAll, type Finding, merged, moved, PLACEHOLDER } from './finding.js';
+import { addAll, type Finding, merged, moved } from './finding.js';
 import { base64TextOf, findByPlace, isOpaqueHandle } from './json-members.js';
 import { type JsonTokens, jsonTokensOf } from './json-tokens.js';
-import { type Container, JsonWalk, type Key, placeOf, type Scalar, stepTo } from './json-walk.js';
+import { type Container, JsonWalk, type Key, type Scalar } from './json-walk.js';
 import { MAX_LAYERS } from './layers.js';
 import { Marks } from './marks.js';
 import { inLayers, outOfToken } from './nesting.js';

@@ -1,4 +1,5 @@
 /** Visits the strings and numbers of JSON by their offsets, so that nothing else has to be rewritten. */
+import { placeOf, stepTo } from '../json/place.js';
 import { closes, grown, type JsonTokens, opens, QUOTE } from './json-tokens.js';
 import { jsonUnescaped } from './layers.js';
 import type { Marks } from './marks.js';
@@ -54,13 +55,6 @@ function decoded(raw: string): string {
     return jsonUnescaped(raw)?.text ?? raw;
   }
 }
-
-export function stepTo(key: Key): string {
-  if (typeof key === 'number') return `[${key}]`;
-  return /^[A-Za-z_]\w*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
-}
-
-export const placeOf = (keys: Key[]): string => keys.reduce<string>((place, key) => place + stepTo(key), '$');
 
 /**
  * Stops at each marked key, and at the end of each container, since a value's meaning may hang on a later sibling.

@@ -1,4 +1,5 @@
 /** Decides whether the value that goes with a name is a credential, and which part of it. */
+import { hasPlaceholder } from '../formats/notation.js';
 import { isCredentialName, isCredentialParameter } from '../protocol/credential-names.js';
 import { type Finding, MIN_SECRET_LENGTH, matchesOf } from './finding.js';
 
@@ -34,7 +35,7 @@ export function looksRandom(value: string): boolean {
 }
 
 function isStandIn(value: string): boolean {
-  return value.includes('[REDACTED-') || (value.length < 80 && STAND_IN.test(value));
+  return hasPlaceholder(value) || (value.length < 80 && STAND_IN.test(value));
 }
 
 export function atPosition(value: string, start: number, rule: string): Finding[] {

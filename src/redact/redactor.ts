@@ -1,7 +1,8 @@
 import type { Fingerprints, RedactionRule } from '../formats/index.js';
+import { PLACEHOLDER, placeholderFor } from '../formats/notation.js';
 import { unwrap } from '../protocol/headers.js';
 import type { SearchRules } from './detectors.js';
-import { type Finding, merged, PLACEHOLDER } from './finding.js';
+import { type Finding, merged } from './finding.js';
 import { KnownValues } from './known-values.js';
 import { findNamed, looksRandom, type Position, worthLearning } from './named-values.js';
 import { patternDetector, ruleName } from './rules.js';
@@ -173,7 +174,7 @@ export class Redactor {
       // A count, not a hash: the placeholder gives nothing to guess from.
       const number = this.#numbers.get(value) ?? ++this.#lastNumber;
       this.#numbers.set(value, number);
-      const placeholder = `[REDACTED-${number}]`;
+      const placeholder = placeholderFor(number);
       removals.push({ rule, placeholder, place: outerPlace ?? place });
       pieces.push(quote + placeholder + quote);
     }

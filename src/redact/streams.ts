@@ -1,4 +1,5 @@
 /** Known values that are cut across events: the strings under one key, or the data lines, are read as one. */
+import { groupBy } from '../groups.js';
 import { concatenated, type Finding, lastAtMost, merged } from './finding.js';
 import type { KnownValues } from './known-values.js';
 import { inLayers } from './nesting.js';
@@ -28,7 +29,6 @@ function inStream(pieces: Piece[], known: KnownValues): Finding[] {
 }
 
 export function acrossPieces(pieces: Piece[], known: KnownValues): Finding[] {
-  const streams = new Map<Piece['key'], Piece[]>();
-  for (const piece of pieces) if (!streams.get(piece.key)?.push(piece)) streams.set(piece.key, [piece]);
+  const streams = groupBy(pieces, ({ key }) => key);
   return [...streams.values()].flatMap((stream) => (stream.length > 1 ? inStream(stream, known) : []));
 }

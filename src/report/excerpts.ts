@@ -1,7 +1,9 @@
 /** The part of an exchange that a finding shows. */
+
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { Capture, Comparison, Headers } from '../formats/index.js';
 import { stringifyJson, tryParseJson } from '../json/exact.js';
+import { SUBJECTS } from '../judge/verdict.js';
 import { lastReply } from '../protocol/replies.js';
 
 const MOST_LINES = 18;
@@ -83,7 +85,7 @@ export function excerptsOf(capture: Capture, comparisons: Comparison[]): { reque
       status,
       response?.headers,
       reply ? stringifyJson(reply) : (stream ?? response?.body ?? ''),
-      failures.find(({ subject }) => subject !== 'Outcome') ?? failures[0],
+      failures.find(({ subject }) => subject !== SUBJECTS.outcome) ?? failures[0],
     ),
   };
 }

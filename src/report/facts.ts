@@ -1,4 +1,16 @@
-import type { Capture, EvidenceIndex, Finding, Halt, Result, Review, Run, Scope, Status } from '../formats/index.js';
+import type {
+  Attempt,
+  Capture,
+  EvidenceIndex,
+  Finding,
+  Halt,
+  Result,
+  Review,
+  Run,
+  Scope,
+  Status,
+} from '../formats/index.js';
+import { groupBy } from '../groups.js';
 import { isWaiting } from '../judge/leading.js';
 import type { Amendment } from '../store/amendments.js';
 import type { Standing } from '../store/ledger.js';
@@ -49,12 +61,7 @@ export function timeOf(time: string): string {
 
 /** In the order of first appearance. */
 export function grouped<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...groupBy(items, (item) => JSON.stringify(keyOf(item))).values()];
 }
 
 /** The standings of each case, in the ledger's order. */
@@ -68,15 +75,17 @@ export function byPriority(findings: Finding[] = []): Finding[] {
   return findings.toSorted((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
 }
 
+export const decisiveAttempt = ({ attempts, status }: Result): Attempt | undefined =>
+  attempts.findLast((each) => each.status === status) ?? attempts.at(-1);
+
 /** The exchange that a result turns on. A passive check has none: it rests on other cases' traffic. */
-export function decisiveCapture({ case: id, attempts, status }: Result, report: ReportFacts): Capture | undefined {
-  const attempt = attempts.findLast((each) => each.status === status) ?? attempts.at(-1);
-  const { evidence = [], reason = '' } = attempt ?? {};
+export function decisiveCapture(result: Result, report: ReportFacts): Capture | undefined {
+  const { evidence = [], reason = '' } = decisiveAttempt(result) ?? {};
   // A client's traffic holds much else, so the verdict names the exchange.
   const named = evidence.filter((each) => reason.includes(each));
   for (const each of (named.length ? named : evidence).toReversed().slice(0, 30)) {
     const capture = report.capture(each);
-    if (capture?.role === 'case') return capture.case === id ? capture : undefined;
+    if (capture?.role === 'case') return capture.case === result.case ? capture : undefined;
   }
   return undefined;
 }

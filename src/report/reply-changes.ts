@@ -1,10 +1,12 @@
 /** What differs between the replies of two runs. */
+
 import type { Capture } from '../formats/index.js';
+import { PLACEHOLDER } from '../formats/notation.js';
 import { equalJson } from '../json/compare.js';
 import { at, isObject, type Json, stringifyJson } from '../json/exact.js';
+import { stepTo } from '../json/place.js';
 import { lastReply } from '../protocol/replies.js';
 import { META } from '../protocol/revisions.js';
-import { PLACEHOLDER } from '../redact/finding.js';
 
 export interface Change {
   place: string;
@@ -23,11 +25,7 @@ function* changesIn(place: string, before: Json | undefined, now: Json | undefin
   if ([before, now].every((side) => side === undefined || isObject(side)) && keys.length) {
     // The server's own version is expected to change, and the conditions show it.
     for (const key of keys.filter((each) => each !== `${META}serverInfo`))
-      yield* changesIn(
-        /^[A-Za-z_]\w*$/.test(key) ? `${place}.${key}` : `${place}[${JSON.stringify(key)}]`,
-        at(before, key),
-        at(now, key),
-      );
+      yield* changesIn(place + stepTo(key), at(before, key), at(now, key));
   } else if (Array.isArray(before) && Array.isArray(now)) {
     for (let index = 0; index < Math.max(before.length, now.length); index++)
       yield* changesIn(`${place}[${index}]`, before[index], now[index]);

@@ -1,10 +1,11 @@
 /** Where each case stands on each of its paths, over all runs. */
+
 import type { Case, Result, Scope, Status } from '../formats/index.js';
+import { hasPlaceholder, PLACEHOLDER } from '../formats/notation.js';
 import { equalJson } from '../json/compare.js';
 import { isNumber, type Json, parseJson, stringifyJson } from '../json/exact.js';
-import { takesTheLead } from '../judge/leading.js';
+import { standInFor, takesTheLead } from '../judge/leading.js';
 import { STATUSES } from '../judge/verdict.js';
-import { PLACEHOLDER } from '../redact/finding.js';
 import { type PlannedCase, planCase } from '../scope/plan.js';
 import type { StoredRun } from './runs.js';
 
@@ -32,7 +33,7 @@ export interface Standing {
 }
 
 function fitsRedacted(stored: Json | undefined, current: Json | undefined): boolean {
-  if (typeof stored !== 'string' || !stored.includes('[REDACTED-')) return stored === current;
+  if (typeof stored !== 'string' || !hasPlaceholder(stored)) return stored === current;
   const pieces = stored.replace(PLACEHOLDER, '\0').split('\0');
   // A placeholder on its own can stand for a value of any type.
   if (pieces.length === 2 && pieces.join('') === '') return current !== undefined && current !== '';
@@ -74,12 +75,8 @@ function accessOf({ paths, identities = [] }: Scope, { identity, control }: Plan
   };
 }
 
-function withoutRun({ id, blocked, notApplicable }: PlannedCase, path: string): Result {
-  const base = { case: id, path, obtained: 'not-executed' as const, evidence: [], attempts: [] };
-  if (blocked !== undefined) return { ...base, status: 'BLOCKED', reasonCode: 'blocked-in-scope', reason: blocked };
-  if (notApplicable === undefined)
-    return { ...base, status: 'UNKNOWN', reasonCode: 'never-run', reason: 'The case has not been run.' };
-  return { ...base, status: 'NOT_APPLICABLE', reasonCode: 'not-applicable-in-scope', reason: notApplicable };
+function withoutRun(definition: PlannedCase, path: string): Result {
+  return { case: definition.id, path, obtained: 'not-executed', evidence: [], attempts: [], ...standInFor(definition) };
 }
 
 /** In the scope's order. Taking a case out of the scope does not take its results off the record. */

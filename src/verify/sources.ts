@@ -8,7 +8,7 @@ import { createInflateRaw, inflateRaw, inflateRawSync } from 'node:zlib';
 import { requireText } from '../arguments.js';
 import { EvpackError, systemCodeOf } from '../errors.js';
 import { type Bytes, MEGABYTE } from './core/bytes.js';
-import { MAX_ENTRIES, type PackEntry, PackFault, type PackSource } from './core/source.js';
+import { MAX_ENTRIES, type PackEntry, type PackSource, tooManyFiles } from './core/source.js';
 import type { Archive } from './core/zip/archive.js';
 import { zipEntries } from './core/zip/entries.js';
 import { POOLED_FROM, readingAhead } from './read-ahead.js';
@@ -46,8 +46,7 @@ function folderPack(folder: string): OpenPack {
     const entries: PackEntry[] = [];
     const waiting = readdirSync(folder).sort();
     for (const name of waiting) {
-      if (waiting.length > MAX_ENTRIES)
-        throw new PackFault('too-large', 'It holds more than the limit of 100,000 files.');
+      if (waiting.length > MAX_ENTRIES) throw tooManyFiles();
       const path = join(folder, name);
       const stats = lstatSync(path);
       if (stats.isDirectory()) for (const child of readdirSync(path).sort()) waiting.push(`${name}/${child}`);

@@ -1,32 +1,12 @@
 /** Copies from a JPEG file only the segments that draw it: no EXIF, comment, thumbnail or trailing data. */
-import { endOfScan, orientationIn } from '../../jpeg.js';
+import { END, orientationIn, SCAN, segmentsOf } from '../../jpeg.js';
 import { type Raster, requireSaneSize, requireSound, Undrawable } from './raster.js';
 
-const [START, END, SCAN, EXIF, ADOBE] = [0xd8, 0xd9, 0xda, 0xe1, 0xee];
+const [START, EXIF, ADOBE] = [0xd8, 0xe1, 0xee];
 const [HUFFMAN, QUANTIZATION, RESTART_INTERVAL] = [0xc4, 0xdb, 0xdd];
 /** Baseline, extended and progressive. */
 const FRAMES = [0xc0, 0xc1, 0xc2];
 const DRAWING = [...FRAMES, HUFFMAN, QUANTIZATION, RESTART_INTERVAL, SCAN];
-
-interface Segment {
-  marker: number;
-  /** From its marker on, with the coded data after a scan's header. */
-  bytes: Buffer;
-}
-
-function segmentsOf(file: Buffer): Segment[] {
-  const segments: Segment[] = [];
-  for (let at = 2; ; ) {
-    requireSound(file[at] === 0xff);
-    while (file[at + 1] === 0xff) at++;
-    const marker = file.readUInt8(at + 1);
-    if (marker === END) return segments;
-    const afterHeader = at + 2 + file.readUInt16BE(at + 2);
-    const end = marker === SCAN ? endOfScan(file, afterHeader) : afterHeader;
-    segments.push({ marker, bytes: file.subarray(at, end) });
-    at = end;
-  }
-}
 
 export function readJpeg(file: Buffer): Raster {
   const segments = segmentsOf(file);

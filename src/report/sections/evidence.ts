@@ -1,9 +1,5 @@
-import { retentionOf } from '../../store/retention.js';
-import { listed } from '../../words.js';
 import { anchors, links, type ReportFacts } from '../facts.js';
-import { markdown, wording } from '../markdown.js';
-import { type Block, code, heading, muted, note, paragraph, type Span, type Text, table } from '../model.js';
-import { NOT_CLAIMED } from '../not-claimed.js';
+import { type Block, code, heading, muted, note, type Span, type Text, table } from '../model.js';
 
 const REDACTION = {
   redacted: 'redacted',
@@ -58,37 +54,6 @@ export function indexSection({ index }: ReportFacts): Block[] {
       : []),
     ...(withdrawn.length
       ? [heading(2, 'Withdrawn files'), { ...table(['File and SHA-256', 'Reason'], [2, 1], []), rows: withdrawn }]
-      : []),
-  ];
-}
-
-export function limitationsSection(report: ReportFacts): Block[] {
-  const { scope, review, index } = report;
-  const { evidenceUntil, reportsUntil } = retentionOf(scope, index);
-  const returned = review.accessReturned ?? [];
-  const own: Block[] = review.limitations?.length
-    ? [
-        heading(2, 'Of this engagement'),
-        { kind: 'list', items: review.limitations.map((text) => markdown(text, report)) },
-      ]
-    : [];
-  return [
-    heading(1, 'Limitations'),
-    ...own,
-    heading(2, 'Of any such report'),
-    { kind: 'list', items: NOT_CLAIMED.map((text) => [paragraph(text)]) },
-    heading(1, 'Reading this report'),
-    heading(2, 'Statuses'),
-    ...wording('statuses', report).map((block) => (block.kind === 'table' ? { ...block, widths: [1, 3.4] } : block)),
-    heading(2, 'Checking the evidence'),
-    ...wording('verifying', report),
-    heading(2, 'Re-test and retention'),
-    ...wording('retention', report, {
-      evidenceUntil,
-      reportUntil: reportsUntil,
-    }),
-    ...(returned.length
-      ? [paragraph(`The consultant states that the access of ${listed(returned)} has been returned.`)]
       : []),
   ];
 }

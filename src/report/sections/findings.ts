@@ -2,7 +2,15 @@ import type { Capture, Comparison, Finding } from '../../formats/index.js';
 import type { RunResult } from '../../store/ledger.js';
 import { capitalised } from '../../words.js';
 import { excerptsOf } from '../excerpts.js';
-import { anchors, byPriority, decisiveCapture, evidenceLinks, links, type ReportFacts } from '../facts.js';
+import {
+  anchors,
+  byPriority,
+  decisiveAttempt,
+  decisiveCapture,
+  evidenceLinks,
+  links,
+  type ReportFacts,
+} from '../facts.js';
 import { stateOf, stateSpan } from '../finding-states.js';
 import { markdown } from '../markdown.js';
 import { type Block, bold, facts, heading, muted, note, paragraph, type Text } from '../model.js';
@@ -32,8 +40,8 @@ function exchangeBlocks(capture: Capture, comparisons: Comparison[], { index }: 
 }
 
 function evidenceBlocks(result: RunResult, report: ReportFacts): Block[] {
-  const { attempts, status, obtained, statement } = result;
-  const attempt = attempts.findLast((each) => each.status === status) ?? attempts.at(-1);
+  const { obtained, statement } = result;
+  const attempt = decisiveAttempt(result);
   const { comparisons = [] } = attempt ?? {};
   const decisive = decisiveCapture(result, report);
   const unmet = comparisons.filter(({ met }) => !met);

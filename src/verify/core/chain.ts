@@ -1,11 +1,11 @@
 /** Each run names the seal of the one before it, and each delivery holds the manifests of those before it. */
+import { historyOf, MANIFEST } from '../../formats/pack-layout.js';
 import { counted, serial } from '../../words.js';
 import type { Bag } from './bag.js';
 import { textOf } from './bytes.js';
 import { MANIFEST_MEGABYTES, parseManifest } from './manifests.js';
 import { intactContent } from './parse.js';
 import type { Records } from './records.js';
-import { historyOf, MANIFEST } from './source.js';
 
 type Break = [file: string, message: string];
 

@@ -1,8 +1,10 @@
 /** The ZIP or folder itself: would every program unpack the same files, and only into the folder? */
+
 import { messageOf } from '../../errors.js';
+import { MAX_FILES, MAX_UNPACKED_BYTES } from '../../formats/pack-layout.js';
 import { counted } from '../../words.js';
 import type { Bag } from './bag.js';
-import { leavesTheFolder, MAX_FILES, MAX_UNPACKED_BYTES, type PackEntry, PackFault } from './source.js';
+import { leavesTheFolder, type PackEntry, PackFault, tooManyFiles } from './source.js';
 
 const LITTER = /(^|\/)(__MACOSX\/|(\.DS_Store|Thumbs\.db)$)/;
 const MOST_LITTER_NOTES = 10;
@@ -27,8 +29,7 @@ function folded(file: string): string {
 
 async function entriesOf({ source }: Bag): Promise<PackEntry[]> {
   const entries = await source.list();
-  if (entries.filter(({ name }) => !LITTER.test(name)).length > MAX_FILES)
-    throw new PackFault('too-large', 'It holds more than the limit of 100,000 files.');
+  if (entries.filter(({ name }) => !LITTER.test(name)).length > MAX_FILES) throw tooManyFiles();
   if (entries.reduce((sum, { size }) => sum + size, 0) > MAX_UNPACKED_BYTES)
     throw new PackFault('too-large', 'Unpacked, it is larger than the limit of 4 GB.');
   return entries;

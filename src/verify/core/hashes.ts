@@ -1,7 +1,7 @@
+import { manifestListing } from '../../formats/pack-layout.js';
 import { counted } from '../../words.js';
 import type { Bag } from './bag.js';
 import { bytesOf, hexOf, MEGABYTE, textOf } from './bytes.js';
-import { MANIFEST, TAG_MANIFEST } from './source.js';
 
 const TEXT_MEGABYTES = 32;
 
@@ -34,7 +34,7 @@ export async function checkHashes(bag: Bag, areManifestsWhole: boolean): Promise
       continue;
     }
     const cause = (await differsInLineEnds(bag, file)) ? ` ${LINE_ENDS}` : '';
-    const manifest = file.startsWith('data/') ? MANIFEST : TAG_MANIFEST;
+    const manifest = manifestListing(file);
     bag.spoil('hashes', 'hash-mismatch', file, `It does not match its hash in ${manifest}.${cause}`);
   }
   if (areManifestsWhole) {

@@ -1,7 +1,7 @@
 /** The manifests, and the files that they list. */
+import { MANIFEST, MAX_FILES, manifestListing, SIGNATURE, TAG_MANIFEST } from '../../formats/pack-layout.js';
 import type { Bag } from './bag.js';
 import { textOf } from './bytes.js';
-import { MANIFEST, MAX_FILES, SIGNATURE, TAG_MANIFEST } from './source.js';
 
 export const MANIFEST_MEGABYTES = 32;
 const REQUIRED_TAGS = ['bagit.txt', 'bag-info.txt', 'README.txt', MANIFEST];
@@ -44,7 +44,7 @@ export async function checkFileList(bag: Bag): Promise<{ tagManifest?: Uint8Arra
   if (!(await readManifest(bag, MANIFEST)) || !tagManifest) return { tagManifest, isWhole: false };
   for (const file of new Set([...REQUIRED_TAGS, ...bag.listed.keys()])) {
     if (bag.entries.has(file)) continue;
-    const manifest = file.startsWith('data/') ? MANIFEST : TAG_MANIFEST;
+    const manifest = manifestListing(file);
     const why = bag.listed.has(file) ? `It is listed in ${manifest}` : 'It belongs to every pack';
     bag.spoil('file-list', 'missing-file', file, `${why}, and is not there.`);
   }

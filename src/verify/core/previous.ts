@@ -1,7 +1,7 @@
 /** Against the pack that the customer already holds, which the consultant can no longer change. */
+import { historyOf, SIGNATURE, TAG_MANIFEST } from '../../formats/pack-layout.js';
 import type { Bag } from './bag.js';
 import type { Records } from './records.js';
-import { historyOf, SIGNATURE, TAG_MANIFEST } from './source.js';
 
 export async function checkPrevious(bag: Bag, records: Records | undefined, previous: Bag): Promise<void> {
   const fail = (code: string, file: string, message: string): undefined =>

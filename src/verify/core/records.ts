@@ -1,6 +1,8 @@
 /** The records of a pack, all but the captures. One that is withdrawn or malformed is undefined. */
+
 import { isEvidenceIndex, isHalt, isRun, isSeal } from '../../formats/generated/validators.js';
 import type { EvidenceIndex, Run, Scope, Seal, Withdrawal } from '../../formats/index.js';
+import { runOf } from '../../formats/notation.js';
 import { isObject, type JsonObject } from '../../json/exact.js';
 import type { Bag } from './bag.js';
 import { readRecord, readScope } from './parse.js';
@@ -32,8 +34,7 @@ export interface Records {
 }
 
 export const runFolder = (run: string): string => `data/runs/${run}/`;
-export const captureFile = (id: string): string =>
-  `${runFolder(id.split('-')[1] ?? '')}captures/${id.toLowerCase()}.json`;
+export const captureFile = (id: string): string => `${runFolder(runOf(id))}captures/${id.toLowerCase()}.json`;
 
 /** Undefined if the last index cannot be read. */
 export async function readRecords(bag: Bag): Promise<Records | undefined> {

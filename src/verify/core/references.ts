@@ -1,5 +1,7 @@
 /** The index, the seals and the runs each describe the same files. */
+
 import type { Seal } from '../../formats/index.js';
+import { runOf } from '../../formats/notation.js';
 import { listAt, textAt } from '../../json/exact.js';
 import { counted } from '../../words.js';
 import type { Bag } from './bag.js';
@@ -76,7 +78,7 @@ class References {
   checkCitations({ folder, record }: DeliveredRun, unread: Set<string>): void {
     for (const { case: id, evidence, attempts } of record?.results ?? []) {
       const cited = [...evidence, ...attempts.flatMap((attempt) => [...attempt.opening, ...attempt.evidence])];
-      const unknown = cited.find((each) => !this.#evidence.has(each) && !unread.has(each.split('-')[1] ?? ''));
+      const unknown = cited.find((each) => !this.#evidence.has(each) && !unread.has(runOf(each)));
       if (unknown) this.fail('dangling-reference', `${folder}run.json`, `${id} cites ${unknown}, which no run has.`);
     }
   }
@@ -91,8 +93,7 @@ class References {
     for (const entry of this.isSound ? index.evidence : []) {
       const inRun = this.#evidence.get(entry.id);
       const isSame = (['case', 'path', 'role', 'origin', 'file'] as const).every((key) => inRun?.[key] === entry[key]);
-      if (!isSame && !unread.has(entry.id.split('-')[1] ?? ''))
-        differs(`It does not describe ${entry.id} as its run does.`);
+      if (!isSame && !unread.has(runOf(entry.id))) differs(`It does not describe ${entry.id} as its run does.`);
     }
     if (scope && index.simulated !== (scope.simulated ?? false))
       differs('It and its scope disagree on whether this is a simulation.');

@@ -1,3 +1,5 @@
+import { MAX_FILES } from '../../formats/pack-layout.js';
+
 /** A fault of the container that has a problem code of its own. */
 export class PackFault extends Error {
   readonly code: string;
@@ -30,24 +32,11 @@ export interface PackSource {
   sha256(): Sha256;
 }
 
-export const MAX_FILES = 100_000;
 // Zipping again can add an entry for each folder, and on macOS one of litter for each file.
 export const MAX_ENTRIES = 3 * MAX_FILES;
-export const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
 
-export const MANIFEST = 'manifest-sha256.txt';
-export const TAG_MANIFEST = 'tagmanifest-sha256.txt';
-export const SIGNATURE = `${TAG_MANIFEST}.sig`;
-export const SIGNATURE_NAMESPACE = 'evidence-pack';
-
-/** Where a later pack keeps a delivery's manifests. RFC 8493 does not let them keep their names. */
-export function historyOf(delivery: string): { manifest: string; tagManifest: string; signature: string } {
-  return {
-    manifest: `history/${delivery}/payload-hashes.txt`,
-    tagManifest: `history/${delivery}/tag-hashes.txt`,
-    signature: `history/${delivery}/tag-hashes.txt.sig`,
-  };
-}
+export const tooManyFiles = (): PackFault =>
+  new PackFault('too-large', 'It holds more than the limit of 100,000 files.');
 
 export function leavesTheFolder(name: string): boolean {
   return /^\/|^[a-z]:|(^|\/)\.\.(\/|$)|\0/i.test(name);

@@ -1,10 +1,10 @@
 import { messageOf } from '../../../errors.js';
+import { historyOf, SIGNATURE, SIGNATURE_NAMESPACE, TAG_MANIFEST } from '../../../formats/pack-layout.js';
 import type { Bag } from '../bag.js';
 import { LINE_ENDS, withOtherLineEnds } from '../hashes.js';
 import { MANIFEST_MEGABYTES } from '../manifests.js';
 import { intactContent } from '../parse.js';
 import type { SignatureReport } from '../report.js';
-import { historyOf, SIGNATURE, SIGNATURE_NAMESPACE, TAG_MANIFEST } from '../source.js';
 import { fingerprintOf, type PublicKey } from './keys.js';
 import { admissionOf } from './signers.js';
 import { readSshSignature } from './sshsig.js';

@@ -1,6 +1,6 @@
 /** An allowed-signers file, as ssh-keygen(1) describes it. */
+import { SIGNATURE_NAMESPACE } from '../../../formats/pack-layout.js';
 import { toBase64 } from '../bytes.js';
-import { SIGNATURE_NAMESPACE } from '../source.js';
 import type { PublicKey } from './keys.js';
 import { Unsupported } from './wire.js';
 

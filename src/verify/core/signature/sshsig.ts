@@ -1,6 +1,6 @@
 /** What `ssh-keygen -Y sign` writes (OpenSSH's PROTOCOL.sshsig). */
+import { SIGNATURE_NAMESPACE } from '../../../formats/pack-layout.js';
 import { type Bytes, bytesOf, fromBase64, joined, textOf } from '../bytes.js';
-import { SIGNATURE_NAMESPACE } from '../source.js';
 import { digestOf, isSignedBy, type PublicKey, readPublicKey } from './keys.js';
 import { WireReader, wireStrings } from './wire.js';
 

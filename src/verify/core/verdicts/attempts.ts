@@ -1,5 +1,7 @@
 /** Judges one attempt again. */
+
 import type { Attempt, Capture, Case, Comparison, Path } from '../../../formats/index.js';
+import { TOO_SLOW } from '../../../json/time-limit.js';
 import { judgeAttempt } from '../../../judge/attempt.js';
 import { scriptOf } from '../../../judge/cases.js';
 import type { Verdict } from '../../../judge/verdict.js';
@@ -27,7 +29,7 @@ export const named = ({ status, reasonCode }: Pick<Verdict, 'status' | 'reasonCo
   `${status} (${reasonCode})`;
 
 const ranOutOfTime = ({ comparisons }: { comparisons: Comparison[] }): boolean =>
-  comparisons.some((each) => each.met === null && each.observed.includes('the comparison took more than'));
+  comparisons.some((each) => each.met === null && each.observed.includes(TOO_SLOW));
 
 /** Nothing is let through as a PASS for being hard to check. */
 export function tooSlow({ status }: Attempt): Rejudged {

@@ -1,6 +1,8 @@
 /** An index gives, for each case on each path, the result that leads among its runs. */
+
 import type { EvidenceIndex, Result, Scope } from '../../../formats/index.js';
-import { isExecuted, takesTheLead } from '../../../judge/leading.js';
+import { groupBy } from '../../../groups.js';
+import { isExecuted, standInFor, takesTheLead } from '../../../judge/leading.js';
 import { pathIdsOf } from '../../../scope/plan.js';
 import type { DeliveredRun, Delivery } from '../records.js';
 import { named } from './attempts.js';
@@ -11,14 +13,10 @@ type Entry = EvidenceIndex['results'][number];
 type Dated = Result & { run: string; period: number };
 
 export function resultsByCase(runs: DeliveredRun[]): Map<string, Dated[]> {
-  const byCase = new Map<string, Dated[]>();
-  for (const { run, record } of runs) {
-    for (const result of record?.results ?? []) {
-      const dated = { ...result, run, period: record?.retest?.number ?? 0 };
-      if (!byCase.get(keyOf(result))?.push(dated)) byCase.set(keyOf(result), [dated]);
-    }
-  }
-  return byCase;
+  const dated = runs.flatMap(({ run, record }) =>
+    (record?.results ?? []).map((result) => ({ ...result, run, period: record?.retest?.number ?? 0 })),
+  );
+  return groupBy(dated, keyOf);
 }
 
 function leadingOf(results: Dated[]): Dated | undefined {
@@ -29,9 +27,7 @@ function leadingOf(results: Dated[]): Dated | undefined {
 function standInsOf(scope: Scope): Map<string, string> {
   return new Map(
     scope.cases.flatMap((each) => {
-      const unrun =
-        each.notApplicable === undefined ? 'UNKNOWN (never-run)' : 'NOT_APPLICABLE (not-applicable-in-scope)';
-      const verdict = each.blocked === undefined ? unrun : 'BLOCKED (blocked-in-scope)';
+      const verdict = named(standInFor(each));
       return pathIdsOf(each, scope).map((path) => [keyOf({ case: each.id, path }), verdict] as const);
     }),
   );

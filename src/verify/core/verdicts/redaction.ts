@@ -1,9 +1,11 @@
 /** Whether redaction can explain a verdict that does not come out again. A record's own word for it is not enough. */
+
 import type { Attempt, Capture, Case, Comparison } from '../../../formats/index.js';
+import { hasPlaceholder } from '../../../formats/notation.js';
 import { stringifyJson } from '../../../json/exact.js';
 import type { Verdict } from '../../../judge/verdict.js';
+import { SUBJECTS } from '../../../judge/verdict.js';
 
-const MARK = '[REDACTED-';
 /** A member's name is gone, so the message may no longer be read as it was. */
 const IN_NAME = /\[REDACTED-\d+\][^"\\]{0,200}\\*"\s*:/;
 /** Over HTTP+SSE this is where the session ID stands. */
@@ -11,7 +13,7 @@ const ENDPOINT_EVENT = /^event: ?endpoint\r?\ndata:.*/gm;
 /** These rest on status codes and on what was sent, never on text. */
 const NOT_FROM_TEXT = ['not-run', 'redirected', 'session-ended', 'awaiting-review'];
 
-export const hasPlaceholder = (value: unknown): boolean => stringifyJson(value ?? null).includes(MARK);
+export const holdsPlaceholder = (value: unknown): boolean => hasPlaceholder(stringifyJson(value ?? null));
 
 /** Where the placeholders are. */
 interface Reach {
@@ -25,7 +27,7 @@ interface Reach {
 
 /** Session IDs and cookies are always redacted, so they must not excuse the checks that never look at them. */
 function readsHeader(name: string, { check }: Case, judged: string): boolean {
-  if (check === undefined) return name.includes(MARK) || judged.toLowerCase().includes(`"${name.toLowerCase()}"`);
+  if (check === undefined) return hasPlaceholder(name) || judged.toLowerCase().includes(`"${name.toLowerCase()}"`);
   return /^mcp-session-id$/i.test(name) ? check === 'session-id-characters' : !/^set-cookie$/i.test(name);
 }
 
@@ -38,32 +40,32 @@ function reachIn(definition: Case, captures: Capture[]): Reach {
   ]);
   const isAboutEndpoint = definition.check === 'sse-endpoint';
   const marked = texts
-    .flatMap((text) => (text?.includes(MARK) ? text : []))
-    .filter((text) => isAboutEndpoint || text.replace(ENDPOINT_EVENT, '').includes(MARK));
+    .flatMap((text) => (text && hasPlaceholder(text) ? text : []))
+    .filter((text) => isAboutEndpoint || hasPlaceholder(text.replace(ENDPOINT_EVENT, '')));
   const { operation, input, body, expect, steps, control, workflow } = definition;
   const judged = stringifyJson({ operation, input, body, expect, steps, control, workflow });
-  const headers = captures.flatMap(({ response }) => response?.headers ?? []).filter(hasPlaceholder);
+  const headers = captures.flatMap(({ response }) => response?.headers ?? []).filter(holdsPlaceholder);
   const names = headers.map(([name = '']) => name);
   return {
     inBodies: marked.length > 0,
     inForm: marked.some((text) => IN_NAME.test(text)) || names.some((name) => /^content-type$/i.test(name)),
     inHeaders: names.some((name) => readsHeader(name, definition, judged)),
-    inCase: judged.includes(MARK),
+    inCase: hasPlaceholder(judged),
   };
 }
 
 /** An unmet expectation that no placeholder has a part in was unmet before redaction too. */
 function isFirm({ subject, expected, observed }: Comparison, reach: Reach): boolean {
   const what = subject.replace(/^Step \d+: /, '');
-  if (what === 'HTTP status' || what === 'Duration') return true;
+  if (what === SUBJECTS.status || what === SUBJECTS.duration) return true;
   if (reach.inForm) return false;
   // Its words quote the server's message, which has no part in the outcome.
-  if (what === 'Outcome') return !reach.inBodies || /^(result|(tool|protocol|http)-error)\b/.test(observed);
-  if (`${subject}${expected}${observed}`.includes(MARK)) return false;
+  if (what === SUBJECTS.outcome) return !reach.inBodies || /^(result|(tool|protocol|http)-error)\b/.test(observed);
+  if (hasPlaceholder(subject + expected + observed)) return false;
   if (!reach.inBodies && !reach.inHeaders) return true;
   // A placeholder can stand for a whole object, or turn a filter's choice.
   if (what.startsWith('$')) return observed !== 'nothing' && !/[?*]|\.\./.test(what);
-  return what === 'Error code' && observed !== 'none';
+  return what === SUBJECTS.errorCode && observed !== 'none';
 }
 
 export function mayRestOnRedaction(
@@ -79,6 +81,6 @@ export function mayRestOnRedaction(
   if (recorded.status === 'PASS' && (isUnanswered || NOT_FROM_TEXT.includes(derived.reasonCode))) return false;
   if (derived.reasonCode !== 'expectation-not-met' || recorded.status === 'FAIL') return true;
   // Redaction can make calls that differed look alike, and then another call is judged.
-  const isAmbiguous = captures.some(({ origin, request }) => origin && request.body.includes(MARK)) && reach.inCase;
+  const isAmbiguous = captures.some(({ origin, request }) => origin && hasPlaceholder(request.body)) && reach.inCase;
   return isAmbiguous || !derived.comparisons.some((each) => each.met === false && isFirm(each, reach));
 }

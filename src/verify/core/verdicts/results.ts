@@ -6,7 +6,7 @@ import { isScripted, scriptOf } from '../../../judge/cases.js';
 import { concluded } from '../../../judge/trials.js';
 import type { PlannedCase } from '../../../scope/plan.js';
 import { named } from './attempts.js';
-import { hasPlaceholder } from './redaction.js';
+import { holdsPlaceholder } from './redaction.js';
 
 export interface Setting {
   definition: PlannedCase;
@@ -61,7 +61,7 @@ function differsFromScope(recorded: Case, definition: Case): boolean {
   const [then, now] = [recorded, definition].map(({ operation, input, body, expect, steps, control, workflow }) =>
     definition.steps ? { steps, control, workflow } : { operation, input, body, expect, control, workflow },
   );
-  return !hasPlaceholder([then, now]) && !isSame(then, now);
+  return !holdsPlaceholder([then, now]) && !isSame(then, now);
 }
 
 /** `setting` is undefined if the run's scope was withdrawn. */

@@ -1,6 +1,8 @@
 /** Takes the results of one run through every rule, and reports the first that each breaks. */
+
 import { messageOf } from '../../../errors.js';
 import type { Attempt, Case, Result, Run, Scope } from '../../../formats/index.js';
+import { groupBy } from '../../../groups.js';
 import { planCases } from '../../../scope/plan.js';
 import type { Bag } from '../bag.js';
 import type { Captures } from '../captures.js';
@@ -128,10 +130,7 @@ export class RunJudge {
 
   async #checkCompleteness(results: Map<string, Result>): Promise<void> {
     const { captures: listed, state, kind, cases } = this.#run;
-    const own = new Map<string, Run['captures']>();
-    for (const entry of listed.filter(isJudged)) {
-      if (!own.get(keyOf(entry))?.push(entry)) own.set(keyOf(entry), [entry]);
-    }
+    const own = groupBy(listed.filter(isJudged), keyOf);
     const planned = cases.flatMap(({ id, paths = [] }) => paths.map((path) => keyOf({ case: id, path })));
     // A request that the guard refused is not journalled, so a run that died may have no result for it.
     const begun = [...own].flatMap(([key, entries]) =>

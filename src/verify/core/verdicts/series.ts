@@ -2,7 +2,7 @@
 import type { Result, Run, Scope, Trial } from '../../../formats/index.js';
 import { isDeferred } from '../../../judge/leading.js';
 import { awaitsReview, trialsOf } from '../../../judge/trials.js';
-import { hasPlaceholder } from './redaction.js';
+import { holdsPlaceholder } from './redaction.js';
 import { isSame, keyOf, type Setting } from './results.js';
 
 interface Last {
@@ -33,7 +33,7 @@ export class Series {
 
     const { series = [], agreed = 0 } = (run.kind && last?.period === now.period && last.trials) || {};
     const isOpen = series.length < agreed || (run.kind === 'stated' && series.some(awaitsReview));
-    const isUnchanged = !hasPlaceholder(now.terms) && isSame(last?.terms, now.terms);
+    const isUnchanged = !holdsPlaceholder(now.terms) && isSame(last?.terms, now.terms);
     const starts: Trial[][] = isOpen ? (isUnchanged ? [series] : [series, []]) : [[]];
     const { obtained } = result;
     const made = result.attempts.map(({ status, reasonCode }) => ({ run: run.run, status, reasonCode, obtained }));

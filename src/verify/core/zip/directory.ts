@@ -1,6 +1,6 @@
 /** The central directory, at the end of a ZIP. */
 import { MEGABYTE, viewOf } from '../bytes.js';
-import { MAX_ENTRIES, PackFault } from '../source.js';
+import { MAX_ENTRIES, PackFault, tooManyFiles } from '../source.js';
 import type { Window } from './archive.js';
 import { type CentralHeader, LOCAL_MARK, readCentralHeader } from './headers.js';
 
@@ -64,8 +64,7 @@ export async function readDirectory(
   size: number,
 ): Promise<{ start: number; headers: CentralHeader[] }> {
   const { start, length, count, end } = await locate(window, size);
-  if (count > MAX_ENTRIES || length > MAX_DIRECTORY_BYTES)
-    throw new PackFault('too-large', 'It holds more than the limit of 100,000 files.');
+  if (count > MAX_ENTRIES || length > MAX_DIRECTORY_BYTES) throw tooManyFiles();
   if (start + length > end)
     throw new PackFault('unreadable-pack', 'The ZIP is shorter than it says: a part is missing.');
   if (start + length < end) throw new PackFault('hidden-data', 'The ZIP has bytes that belong to no entry.');

@@ -6,10 +6,10 @@ import { isFirm } from '../formats/generated/validators.js';
 import type { ReportStyle } from '../formats/index.js';
 import { readOutsideFile } from '../redact/file.js';
 import { stripImage } from '../redact/images.js';
+import { imageTypeOf, type Look } from '../report/model.js';
 import type { Engagement } from '../scope/read.js';
 import { parseWritten } from '../yaml/document.js';
 import { readWritten } from '../yaml/file.js';
-import { imageTypeOf, type Look } from './model.js';
 
 const DEFAULT_ACCENT = '#174578';
 // WCAG's 4.5 to 1 against white.

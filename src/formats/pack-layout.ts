@@ -1,0 +1,20 @@
+/** The names and limits that `pack` and `verify` agree on. */
+
+export const MAX_FILES = 100_000;
+export const MAX_UNPACKED_BYTES = 4 * 1024 ** 3;
+
+export const MANIFEST = 'manifest-sha256.txt';
+export const TAG_MANIFEST = 'tagmanifest-sha256.txt';
+export const SIGNATURE = `${TAG_MANIFEST}.sig`;
+export const SIGNATURE_NAMESPACE = 'evidence-pack';
+
+/** Where a later pack keeps a delivery's manifests. RFC 8493 does not let them keep their names. */
+export function historyOf(delivery: string): { manifest: string; tagManifest: string; signature: string } {
+  return {
+    manifest: `history/${delivery}/payload-hashes.txt`,
+    tagManifest: `history/${delivery}/tag-hashes.txt`,
+    signature: `history/${delivery}/tag-hashes.txt.sig`,
+  };
+}
+
+export const manifestListing = (file: string): string => (file.startsWith('data/') ? MANIFEST : TAG_MANIFEST);
