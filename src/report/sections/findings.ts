@@ -40,7 +40,7 @@ function exchangeBlocks(capture: Capture, comparisons: Comparison[], { index }: 
 }
 
 function evidenceBlocks(result: RunResult, report: ReportFacts): Block[] {
-  const { obtained, statement } = result;
+  const { status, obtained, statement } = result;
   const attempt = decisiveAttempt(result);
   const { comparisons = [] } = attempt ?? {};
   const decisive = decisiveCapture(result, report);
