@@ -7,6 +7,7 @@ import { addObserveCommand } from './observe-command.js';
 import { printCheck, printDemo, printPack, printRun, printStop } from './reports.js';
 import { addCommand, collect, DIR, finish, INTERRUPTED, onSignIn, type Printing, untilInterrupted } from './shared.js';
 import { commandLine, printJson, say, shownPath, showProgress, tell, tellStatus } from './terminal.js';
+import { optimiseSooner } from './tuning.js';
 import { addVerifyCommands } from './verify-commands.js';
 
 interface Testing extends Printing {
@@ -98,11 +99,9 @@ export function addCommands(program: Command): void {
     .option('--sign-key <file>', 'sign it with this SSH key')
     .option('--attest-key <file>', 'also write an in-toto statement, signed with this PEM key')
     .action(async (dir: string, options: Printing & PackOptions) => {
-      finish(
-        await (await import('../pack/pack.js')).pack(dir, { ...options, onProgress: showProgress }),
-        options,
-        (report) => printPack(report, dir),
-      );
+      const { pack } = await import('../pack/pack.js');
+      optimiseSooner();
+      finish(await pack(dir, { ...options, onProgress: showProgress }), options, (report) => printPack(report, dir));
     });
 
   addVerifyCommands(program);
@@ -156,10 +155,12 @@ export function addCommands(program: Command): void {
     .option('--secret-env <name>', 'a variable that holds a secret to search for; may be repeated', collect)
     .option('--scope <dir>', "also apply this engagement's secrets and rules")
     .action(async (file: string, options: Printing & { secretEnv?: string[]; scope?: string }) => {
-      const { text, chunks, redactions } = await (await import('../pack/redact-file.js')).redactedCopy(file, options);
+      const { redactedCopy } = await import('../pack/redact-file.js');
+      optimiseSooner();
+      const { text, bytes, redactions } = await redactedCopy(file, options);
       if (options.json) return printJson({ text: text(), redactions });
       if (process.stdout.isTTY) for (const line of text().replaceAll('\t', '  ').split(/\r?\n/)) say(line);
-      else for (const chunk of chunks()) process.stdout.write(chunk);
+      else process.stdout.write(bytes());
       tell(`Removed: ${redactions.map(({ rule, count }) => `${count} by ${rule}`).join(', ') || 'nothing'}.`);
     });
 }

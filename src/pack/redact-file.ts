@@ -19,23 +19,18 @@ export interface RedactReport {
   redactions: { rule: string; count: number }[];
 }
 
+/** A large file is worth joining or encoding only if that is asked for. */
 export interface RedactedCopy extends Pick<RedactReport, 'redactions'> {
   text(): string;
-  /** In the file's own encoding. Small chunks spare a large file two more copies in memory. */
-  chunks(): Generator<Uint8Array>;
+  bytes(): Uint8Array;
 }
 
-const CHUNK_LENGTH = 60_000;
-
-function* chunksOf(pieces: string[], { encode }: OutsideFile): Generator<Uint8Array> {
-  let [chunk, isStart] = ['', true];
-  for (const piece of pieces) {
-    chunk += piece;
-    if (chunk.length < CHUNK_LENGTH) continue;
-    yield encode(chunk, isStart);
-    [chunk, isStart] = ['', false];
-  }
-  yield encode(chunk, isStart);
+/** Over the file's own bytes if it fits, since fresh memory costs more than the copying. */
+function bytesOf(pieces: string[], { bytes, isLatin1, encode }: OutsideFile): Uint8Array {
+  if (!isLatin1 || pieces.reduce((sum, { length }) => sum + length, 0) > bytes.length) return encode(pieces.join(''));
+  let end = 0;
+  for (const piece of pieces) end += bytes.write(piece, end, 'latin1');
+  return bytes.fill(0, end).subarray(0, end);
 }
 
 export async function redactedCopy(
@@ -63,11 +58,11 @@ export async function redactedCopy(
   const counts = new Map<string, number>();
   for (const { rule } of removals) counts.set(rule, (counts.get(rule) ?? 0) + 1);
   const redactions = [...counts].sort().map(([rule, count]) => ({ rule, count }));
-  return { text: () => pieces.join(''), chunks: () => chunksOf(pieces, source), redactions };
+  return { text: () => pieces.join(''), bytes: () => bytesOf(pieces, source), redactions };
 }
 
 /** A redacted copy of a HAR, JSON or text file. Only the secrets' own spans change. */
 export async function redact(file: string, options: RedactOptions = {}): Promise<RedactReport> {
-  const { text, chunks, redactions } = await redactedCopy(file, options);
-  return { bytes: Buffer.concat([...chunks()]), text: text(), redactions };
+  const { text, bytes, redactions } = await redactedCopy(file, options);
+  return { bytes: bytes(), text: text(), redactions };
 }

@@ -11,8 +11,10 @@ export interface OutsideFile {
   text: string;
   /** False for images, archives and the like, in which a secret could stand unseen. */
   isText: boolean;
-  /** Back to bytes, in the file's own encoding. Only the start has its byte order mark. */
-  encode(text: string, isStart?: boolean): Uint8Array;
+  /** Whether each byte is one character of the text. */
+  isLatin1: boolean;
+  /** Back to bytes, in the file's own encoding. */
+  encode(text: string): Uint8Array;
 }
 
 function tryDecode(bytes: Buffer): DecodedText | undefined {
@@ -33,10 +35,8 @@ export function outsideFileOf(bytes: Buffer): OutsideFile {
     bytes,
     text,
     isText: !text.includes('\0') && !isDisguised && !/^(%PDF-|\{\\rtf|PK\W\W|\W?\x8b|BZh\d)/.test(text),
-    encode: (changed, isStart = true) =>
-      decoded
-        ? encodeText({ ...decoded, text: changed, hasBom: decoded.hasBom && isStart })
-        : Buffer.from(changed, 'latin1'),
+    isLatin1: !decoded,
+    encode: (changed) => (decoded ? encodeText({ ...decoded, text: changed }) : Buffer.from(changed, 'latin1')),
   };
 }
 
