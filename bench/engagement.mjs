@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ROOT } from '../test/support/cli.js';
 import { echoes, withServer } from './fixtures.mjs';
-import { evpack, header, inSeconds, medians, ROUNDS, row, timed, weighed } from './timing.mjs';
+import { evpack, header, inSeconds, inTurns, medianOf, medians, ROUNDS, row, timed, weighed } from './timing.mjs';
 import { typstOf } from './typst.mjs';
 
 const CASES = 20;
@@ -72,7 +72,7 @@ export const job = (cwd) =>
     writeFileSync(source, typstOf(readFileSync(html, 'utf8')));
     // Its first start makes a profile, which a consultant's browser would have already.
     chromium(html, join(cwd, 'report.pdf'), cwd);
-    const [ours, peer] = medians([whole, () => byHand(url, html, cwd)]);
+    const [ours, peer] = medians([whole, () => byHand(url, html, cwd)], ROUNDS + 2);
     const [pack, printed, typeset] = medians(
       [
         () => evpack(['run', echoes(dir, url, CASES), '--strict']) && evpack(['pack', dir]),
@@ -97,13 +97,13 @@ export const job = (cwd) =>
 
 export function startUp(cwd) {
   const dir = echoes(join(cwd, 'job'), 'http://127.0.0.1:9/mcp', CASES);
-  const [idle, ...times] = medians(
+  const rounds = inTurns(
     [() => timed(process.execPath, ['-e', '0']).seconds, () => evpack(['--help']), () => evpack(['check', dir])],
     ROUNDS * 7,
   );
   header('Command', 'Beyond `node -e 0`');
   for (const [index, name] of ['--help', 'check of 20 cases'].entries())
-    row(name, `${Math.round((times[index] - idle) * 1000)} ms`);
+    row(name, `${Math.round(medianOf(rounds.map(([idle, ...times]) => times[index] - idle)) * 1000)} ms`);
 }
 
 export const growth = (cwd) =>

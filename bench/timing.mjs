@@ -28,10 +28,14 @@ export function weighed(args, cwd) {
   return { seconds, megabytes: Math.round(Number(readFileSync(PEAK_FILE, 'utf8')) / 1024) };
 }
 
+export const medianOf = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
 /** The timers take turns, so that a busy moment falls on all alike. */
+export const inTurns = (timers, count) => Array.from({ length: count }, () => timers.map((time) => time()));
+
 export function medians(timers, count = ROUNDS) {
-  const rounds = Array.from({ length: count }, () => timers.map((time) => time()));
-  return timers.map((_, index) => rounds.map((round) => round[index]).sort((a, b) => a - b)[count >> 1]);
+  const rounds = inTurns(timers, count);
+  return timers.map((_, index) => medianOf(rounds.map((round) => round[index])));
 }
 
 export const inSeconds = (seconds) => `${seconds.toFixed(2)} s`;

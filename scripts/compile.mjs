@@ -2,10 +2,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
+import v8 from 'node:v8';
 import { load, loaded } from '../dist/compiled.js';
 
-// V8 would drop the code of what ran early. A cache fits only the flags that it was made under, so this is undone.
+// A cache fits only the flags that it was made under, so the commands may set none, and this one is undone.
+const { setFlagsFromString } = v8;
+v8.setFlagsFromString = () => {};
+// V8 would drop the code of what ran early.
 setFlagsFromString('--no-flush-bytecode');
 const { main } = load('./main.js');
 const dir = mkdtempSync(join(tmpdir(), 'evpack-build-'));

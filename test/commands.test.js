@@ -105,3 +105,15 @@ test('a JUnit file that cannot be written is found before anything is sent', asy
   await succeed(['run', dir, '--junit', join(dir, 'out/results.xml')]);
   expect(readFileSync(join(dir, 'out/results.xml'), 'utf8')).toContain('tests="1"');
 });
+
+test("each script that the demo's commands load comes with compiled code that V8 accepts", async () => {
+  const dir = join(scratch(), 'demo');
+  for (const args of [
+    ['demo', dir],
+    ['check', dir],
+    ['pack', dir, '--draft'],
+  ]) {
+    const { stderr } = await evpack(args, { scripts: true });
+    expect(stderr).toMatch(/^[1-9]\d* scripts cached, 0 rejected$/m);
+  }
+});

@@ -18,6 +18,7 @@ interface Testing extends Printing {
 const onResult = ({ case: id, path, status }: CaseResult): void => tellStatus(status, `${id} on ${path}`);
 
 async function test(dir: string, options: Testing, start: (options: RunOptions) => Promise<RunReport>): Promise<void> {
+  optimiseSooner();
   const report = await start({
     signal: untilInterrupted().signal,
     junit: options.junit,

@@ -6,9 +6,9 @@ import { promisify } from 'node:util';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = `${ROOT}dist/cli.js`;
 
-/** Starts the built command. `now` moves its clock; `frozen` also stops it. For `mishap` and `wasm`, see their preloads. */
-export function start(args, { env, cwd, now, frozen, mishap, wasm } = {}) {
-  const preloads = Object.entries({ clock: now, mishap, wasm }).flatMap(([name, isWanted]) =>
+/** Starts the built command. `now` moves its clock; `frozen` also stops it. For `mishap`, `wasm` and `scripts`, see their preloads. */
+export function start(args, { env, cwd, now, frozen, mishap, wasm, scripts } = {}) {
+  const preloads = Object.entries({ clock: now, mishap, wasm, scripts }).flatMap(([name, isWanted]) =>
     isWanted ? ['--import', pathToFileURL(`${ROOT}test/support/${name}.mjs`).href] : [],
   );
   const variables = {
