@@ -143,3 +143,8 @@ test('a value is found across a line of JSON and an event, and through colours i
   );
   for (const [index, value] of [key, ...hidden].entries()) expect(output[index + 1]).not.toEqual(value);
 });
+
+test('a value is found through colours that a careless server did not escape', async () => {
+  const output = await bothWays(`["${SECRET.slice(0, 19)}\x1b[0m${SECRET.slice(19)}"]${' '.repeat(5000)}`);
+  expect(output.trim()).toBe('["[REDACTED-1]"]');
+});

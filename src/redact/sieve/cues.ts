@@ -21,7 +21,15 @@ export const POSITION = new RegExp(
 );
 
 /** Of text that has to be read again: escapes, but for those of JSON within JSON, and a further line of JSON. */
-export const DISGUISE = /\\[ux/'bf]|%[0-9a-f]{2}|&#?\w{2,16};|(?:\\[nr]|[\n\r])[{[]/iy;
+export const DISGUISE = new RegExp(
+  [
+    String.raw`\\[ux/'bf]|%[0-9a-f]{2}|&(?:#\w|\w\w)\w{0,15};`,
+    // Terminal colours.
+    String.raw`\x1b\[`,
+    String.raw`(?:\\[nr]|[\n\r])[{[]`,
+  ].join('|'),
+  'iy',
+);
 
 /** What makes a value a base64 body, which is decoded whole, control characters and all. */
 export const BODY = /(?:blob|base64)\\*"/y;
@@ -49,7 +57,7 @@ export const CUE_STARTS: string[][] = [
   lengthOf(4).slice(11),
   lengthOf(3),
   [...lengthOf(2), '-u', '--u'],
-  [...followed(['\\'], "ux/'bf"), ...followed(['\\n', '\\r', '\n', '\r'], '[{')],
+  [...followed(['\\'], "ux/'bf"), ...followed(['\\n', '\\r', '\n', '\r'], '[{'), '\x1b['],
   ['@'],
   [...followed(['%'], '0123456789abcdef'), ...followed(['&'], '#_0123456789abcdefghijklmnopqrstuvwxyz')],
 ];
