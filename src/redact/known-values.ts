@@ -135,12 +135,13 @@ export class KnownValues {
     return fallback;
   }
 
-  /** Where the window of a value might end. `words` are the multiples of four whose word is in `wordSlots`. */
-  anchorsIn(units: Uint8Array, words: ArrayLike<number> = wordsIn(units, this.wordSlots)): number[] {
+  /** Where the window of a value might end. `findWords` gives the multiples of four whose word is in `wordSlots`. */
+  anchorsIn(units: Uint8Array, findWords = (): ArrayLike<number> => wordsIn(units, this.wordSlots)): number[] {
     const offsets: number[] = [];
     // A fingerprint does not tell its window's characters.
     if (this.#bySlot.size > 0) this.#addAnchors(offsets, units, 0, units.length);
     else {
+      const words = findWords();
       for (let index = 0; index < words.length; index++) {
         const at = words[index] as number;
         this.#addAnchors(offsets, units, Math.max(0, at - 3), Math.min(units.length, at + WINDOW));

@@ -89,7 +89,7 @@ export class Sieve {
     const [window, inner, offsets] = [this.#window, this.#inner, [...this.#disguises]];
     if (known.size > 0) {
       window.each(this.#text, (offset) => {
-        for (const anchor of known.anchorsIn(window.units, window.words())) offsets.push(offset + anchor);
+        for (const anchor of known.anchorsIn(window.units, () => window.words())) offsets.push(offset + anchor);
       });
     }
     return inner ? offsets.concat(this.#originsOf(inner.#offsetsOfKnown(known).concat(inner.#dataLines))) : offsets;
