@@ -3,16 +3,16 @@ import type { AgreementStanding } from '../commands/status-report.js';
 import { toUtcDay } from '../common/dates.js';
 import type { Scope } from '../formats/index.js';
 import { redactRecord } from '../redact/apply/records.js';
-import { type Engagement, redactScope, throwRuleTooBroad } from '../scope/read.js';
+import { type Engagement, type RedactedScope, redactScope, throwRuleTooBroad } from '../scope/read.js';
 import { readAgreements, readOffers, readTerms, readTermsFile, type StoredText } from '../store/agreements.js';
 import { listTermChanges, mergeAcrossCases, type TermChange } from './term-changes.js';
 
 const MAX_LISTED = 20;
 
 /** The terms of an offer under today's redaction rules, which may remove more than those of its day. */
-export function redactTerms(stored: StoredText, engagement: Engagement): { text: string; scope: Scope } {
+export function redactTerms(stored: StoredText, engagement: Engagement): RedactedScope {
   const text = readTermsFile(stored).toString();
-  return redactScope({ ...engagement, text }) ?? throwRuleTooBroad();
+  return redactScope(engagement, text) ?? throwRuleTooBroad();
 }
 
 export function listChangesSinceText(stored: StoredText, engagement: Engagement): TermChange[] {

@@ -101,6 +101,7 @@ export async function prepareReport(
   const changes = last ? await listChangesSince(last, { ...records, index }, engagement.redactor) : [];
   const readScope = memoize(({ scopeText }: RunCopy): Scope => {
     let { scope } = records;
+    if (scopeText === records.scopeText) return scope;
     // A rule may have redacted an earlier scope beyond reading. Today's then says what it can of the same paths.
     catchEvpackError(() => {
       scope = parseStoredScope('scope.yaml', scopeText);

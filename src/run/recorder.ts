@@ -56,7 +56,9 @@ export class Recorder {
   readonly #readForSets = new Map<string, Capture>();
   readonly #outcomes: Outcome[] = [];
   #latest?: Capture;
-  #knownAtStart = 0;
+  /** The scope as it was redacted when the redactor knew this much. */
+  #scopeText: Redacted<string>;
+  #knownAtStart: number;
   /** What a search of every capture costs, and what the searches so far have cost. */
   #sweepCost = 0;
   #spentOnSweeps = 0;
@@ -67,15 +69,16 @@ export class Recorder {
     this.#engagement = engagement;
     this.#header = header;
     redactRecord(header, engagement.redactor); // Only to learn what the cases hold, before the scope is written.
-    if (!redactScope(engagement)) throwRuleTooBroad();
+    this.#knownAtStart = engagement.redactor.knowledge;
+    this.#scopeText = this.#redactScopeText();
   }
 
   /** The run appears on disk with its first entry, so that one in which nothing happens leaves no trace. */
   get #open(): OpenRun {
     if (this.#opened) return this.#opened;
     const { dir, redactor } = this.#engagement;
-    const scope = redactScope(this.#engagement) ?? throwRuleTooBroad();
-    this.#opened = new OpenRun(dir, redactRecord(this.#header, redactor), scope.text);
+    if (redactor.knowledge > this.#knownAtStart) this.#scopeText = this.#redactScopeText();
+    this.#opened = new OpenRun(dir, redactRecord(this.#header, redactor), this.#scopeText);
     this.#knownAtStart = redactor.knowledge;
     return this.#opened;
   }
@@ -148,6 +151,10 @@ export class Recorder {
     this.note(conditions);
     this.withReserve(() => writeFingerprints(this.#engagement.dir, this.run, redactor));
     return this.#open.seal(state);
+  }
+
+  #redactScopeText(): Redacted<string> {
+    return (redactScope(this.#engagement) ?? throwRuleTooBroad()).text;
   }
 
   #write(capture: Redacted<Capture>): void {

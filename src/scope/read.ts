@@ -103,9 +103,18 @@ export function openDraft(dir: string, environment: Environment = process.env): 
   return readEngagement(dir, environment, () => []);
 }
 
-/** The scope as it is kept and delivered. Undefined if redaction would leave it unreadable. */
-export function redactScope({ text, redactor }: Engagement): { text: Redacted<string>; scope: Scope } | undefined {
-  const redacted = redactScopeText(text, redactor);
+export interface RedactedScope {
+  text: Redacted<string>;
+  scope: Scope;
+}
+
+/**
+ * The scope as it is kept and delivered, or with `text`, an earlier version of it under today's rules. Undefined if
+ * redaction would leave it unreadable.
+ */
+export function redactScope(engagement: Engagement, text = engagement.text): RedactedScope | undefined {
+  const redacted = redactScopeText(text, engagement.redactor);
+  if (redacted === engagement.text) return { text: redacted, scope: engagement.scope };
   try {
     return { text: redacted, scope: parseStoredScope('scope.yaml', redacted) };
   } catch {

@@ -103,7 +103,7 @@ export function collectAgreements(
 /** As it is delivered: today's rules may remove more than those of the run. */
 function redactRunScope(run: StoredRun, engagement: Engagement): Scope {
   const text = readStored(join(run.folder, 'scope.yaml')).toString();
-  return (redactScope({ ...engagement, text }) ?? throwRuleTooBroad()).scope;
+  return (redactScope(engagement, text) ?? throwRuleTooBroad()).scope;
 }
 
 /** The files for one row of the table of outputs. */
