@@ -64,7 +64,7 @@ export async function agree(dir: string, options: AgreeOptions = {}): Promise<Ag
   const { writeOffer } = await import('../agreement/offers.js');
   const { recordAgreement } = await import('../agreement/record.js');
   return withHistory(engagement.dir, async (history) => {
-    recallFingerprints(engagement.dir, history.runs, engagement.redactor);
+    recallFingerprints(engagement.dir, engagement.redactor);
     const recorded = statement && recordAgreement(engagement, history, statement);
     const offer = recorded?.record.offer ?? writeOffer(engagement).offer;
     const last = readAgreements(engagement.dir).at(-1)?.record;

@@ -34,8 +34,10 @@ function readSecret(name: string, index: number, env: Environment): string {
 
 async function readScopeRedactor(dir: string, env: Environment): Promise<Redactor> {
   const { openDraft } = await import('../scope/read.js');
+  const { recallFingerprints } = await import('../store/fingerprints.js');
   const engagement = openDraft(dir, env);
   assertRuleSecretsPresent(engagement, 'no copy is made');
+  recallFingerprints(dir, engagement.redactor);
   return engagement.redactor;
 }
 

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
 import { requireText } from '../common/arguments.js';
+import { catchEvpackError } from '../common/errors.js';
 import { recordStop, type Stoppable, stopReport } from '../engagement/halting.js';
 import type { Scope } from '../formats/index.js';
 import { Redactor } from '../redact/redactor.js';
 import { openDraft } from '../scope/read.js';
 import { createRedactor, type Environment, Secrets } from '../scope/secrets.js';
+import { recallFingerprints } from '../store/fingerprints.js';
 import { readLatestScope } from '../store/runs.js';
 import type { StopReport } from './run-options.js';
 
@@ -41,5 +43,7 @@ function openStoppable(dir: string, env: Environment = process.env): Stoppable {
 export async function stop(dir: string, options: StopOptions): Promise<StopReport> {
   const reason = requireText('The reason', options?.reason);
   const engagement = openStoppable(dir, options.env);
+  // Damaged fingerprints must not get in the way of a stop either.
+  catchEvpackError(() => recallFingerprints(dir, engagement.redactor));
   return stopReport(engagement.dir, recordStop(engagement, { cause: 'requested', reason }));
 }

@@ -109,7 +109,7 @@ export async function survey(dir: string, options: SurveyOptions = {}): Promise<
   return withHistory(engagement.dir, async (history) => {
     assertMayTest(engagement, history);
     options.signal?.throwIfAborted();
-    recallFingerprints(engagement.dir, history.runs, engagement.redactor);
+    recallFingerprints(engagement.dir, engagement.redactor);
     const cases = targets.map(({ standIn }) => standIn);
     const plan = { cases, kind: 'survey', targetVersion: scope.target.version } as const;
     const record = await withRunContext(engagement, history, plan, options, async (runContext) => {

@@ -75,7 +75,7 @@ export async function gatherSources(
 ): Promise<{ sources: PackSources; info: DeliveryInfo }> {
   const { dir, scope } = engagement;
   const ledger = buildLedger(scope, history.runs);
-  recallFingerprints(dir, history.runs, engagement.redactor);
+  recallFingerprints(dir, engagement.redactor);
   const reviewFile = openReview(dir);
   const delivery = formatSerial(history.deliveries.length + 1);
   const carried = await carryForward(history.deliveries, reviewFile, delivery);

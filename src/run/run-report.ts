@@ -84,7 +84,7 @@ export async function runAndReport(
   // A mistake in the review or in the firm's texts is better found before anything is sent.
   readFirmTexts(engagement);
   const { review } = readReview(engagement, buildLedger(scope, history.runs));
-  recallFingerprints(dir, history.runs, engagement.redactor);
+  recallFingerprints(dir, engagement.redactor);
   const departures = listAgreementWarnings(engagement);
   const record = await make();
   const warnings = [...departures, ...listRunWarnings(record, history)];

@@ -12,9 +12,10 @@ import {
   newSecret,
   readJson,
   saying,
+  scratch,
   writeReview,
 } from '../support/engagement.js';
-import { outcome, pack, retest, run, verify } from '../support/library.js';
+import { outcome, pack, resume, retest, run, verify } from '../support/library.js';
 import { readPdf } from '../support/pdf.js';
 import { sampleJwt } from '../support/secrets.js';
 import { answering, overHttp, serveTools } from '../support/servers.js';
@@ -146,7 +147,13 @@ test('a secret that a run found is still recognized by later commands, though it
     cases: { a: call('config'), b: call('chat') },
   });
   for (const id of ['a', 'b']) await succeed(['run', dir, '--case', id]);
+  const stopped = await succeed(['stop', dir, '--reason', `A reply showed ${secret} today.`]);
+  expect(stopped.reason).toMatch(/^A reply showed \[REDACTED-\d+\] today\.$/);
+  await resume(dir, { agreedBy: 'The contact', reference: `They revoked ${secret} today.` });
   expect([...filesIn(dir).values()].join()).not.toContain(secret);
+  const note = join(scratch(), 'note.txt');
+  writeFileSync(note, `It is ${secret}.`);
+  expect((await evpack(['redact', note, '--scope', dir])).stdout).toBe('It is [REDACTED-1].');
   writeReview(dir, { summary: `It gave ${btoa(secret)} away.` });
   expect(codes(await outcome(pack(dir)))).toEqual(['secret-found']);
   writeReview(dir, { findings: [finding('F-01', [secret])] });

@@ -27,9 +27,8 @@ function readFromEngagement(dir: string, { file, text }: YamlFile, env: Environm
   let hasFingerprints = false;
   // The runs of an engagement that has been purged or damaged cannot be read, and its scope is still of use.
   catchEvpackError(() => {
-    const runs = readRuns(dir, 'sealed');
-    recallFingerprints(dir, runs, redactor);
-    hasFingerprints = runs.length > 0;
+    recallFingerprints(dir, redactor);
+    hasFingerprints = readRuns(dir, 'sealed').length > 0;
   });
   const [missing] = listMissingSecrets({ scope, secrets }, true);
   if (missing && !hasFingerprints)
