@@ -1,4 +1,4 @@
-/** Passwords on a command line, after a one-letter flag whose meaning depends on the program. */
+/** Passwords on a command line, after a one-letter flag or in a place whose meaning depends on the program. */
 import { findMatches, matchFrom } from '../matches.js';
 import type { SecretSpan } from '../secret-span.js';
 import { findInValue, findInValueAt } from './values.js';
@@ -33,6 +33,16 @@ const USER_FLAG = new RegExp(
   String.raw`-(?<=(?:^|[\s"'])-)(?:u|-user|-proxy-user)(?:=|${GAP})["']?(${USER}):([^\s"'\\\0]{0,256})`,
   'g',
 );
+/** What comes before a password that has no flag. A sentence can begin the same way, so a bare word is not enough. */
+const UNFLAGGED = new RegExp(
+  [
+    String.raw`\b(?:vault|bao) login(?: -\S{1,80}){0,4} +(?![\s-]|\w+=[^\s=])`,
+    String.raw`\bnet use(?: \S{1,2})? \\\\\S{1,256}(?: /\S{1,80}){0,3} +(?![\s*]|/\w+(?::|\s|$))`,
+    String.raw`\b(?:echo(?: -n)?|printf ["']?%s["']?) (?=\S{1,256} ?\| ?(?:sudo -S|[^\n\0|;&]{1,200} --(?:password-stdin|with-token)))`,
+    String.raw`\bgetConnection\((?:(?:"[^"\n\0]{1,512}"|\w{1,64}), ?){2}(?=")`,
+  ].join('|'),
+  'g',
+);
 
 export function findCommandPasswords(text: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
@@ -46,6 +56,8 @@ export function findCommandPasswords(text: string): SecretSpan[] {
     const found = findInValueAt(text, start, 'password', { quoted: 'literal', bare: 'literal' }).spans;
     spans.push(...found.map((span) => (lead[0].endsWith('/') ? cutAtHost(span) : span)));
   }
+  for (const { 0: lead, index } of findMatches(UNFLAGGED, text))
+    spans.push(...findInValueAt(text, index + lead.length, 'password', { quoted: 'literal', bare: 'prose' }).spans);
   for (const { 0: whole, 1: user = '', 2: password = '', index } of findMatches(USER_FLAG, text)) {
     const start = index + whole.length - password.length;
     spans.push(...findInValue('password', { text: password, start }, 'prose'));

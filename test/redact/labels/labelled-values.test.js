@@ -29,3 +29,15 @@ test.each([
 ])('where nothing but a password stands, a plain word is removed too (%#)', (around) => {
   expect(redactText(around('sunshine'))).toBe(around(GONE));
 });
+
+test.each([
+  'Run vault login and then go on.',
+  'vault login failed: permission denied',
+  'vault login -method oidc',
+  'Type net use \\\\files\\share to connect.',
+  'net use \\\\files\\share * /user:app',
+  'echo "$PASSWORD" | docker login -u ci --password-stdin',
+  'DriverManager.getConnection(url, "app", password)',
+])('a command without a password is kept: %s', (text) => {
+  expect(redactText(text)).toBe(text);
+});
