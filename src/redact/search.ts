@@ -3,7 +3,7 @@ import { MAX_LAYERS } from './decode/layer.js';
 import { searchAllEncodings } from './decode/nesting.js';
 import { detectAll, type SearchRules } from './detect/detectors.js';
 import { findMessageLines } from './json/lines.js';
-import { searchJson } from './json/search.js';
+import { searchFragmentsByPath, searchJson } from './json/search.js';
 import { isJsonDocument } from './json/tokens.js';
 import { SplitValueSearch } from './known/split-values.js';
 import { mergeSpans, type SecretSpan, shiftSpans } from './secret-span.js';
@@ -39,11 +39,15 @@ function searchLines(text: string, rules: SearchRules, depth: number): SecretSpa
 function searchText(text: string, rules: SearchRules, depth: number): SecretSpan[] {
   if (depth >= MAX_LAYERS) return searchPlain(text, rules);
   if (isJsonDocument(text)) return searchDocument(text, rules, depth);
-  return /[\r\n]/.test(text) ? searchLines(text, rules, depth) : searchPlain(text, rules);
+  const spans = /[\r\n]/.test(text) ? searchLines(text, rules, depth) : searchPlain(text, rules);
+  // A tool may shorten the JSON that it returns. Our own sentences quote cut JSON too, but never within a document.
+  return depth > 0 ? spans.concat(searchFragmentsByPath(text, rules, depth)) : spans;
 }
 
 /** The spans are sorted, and none overlap. `isCut` says that a secret may have lost its start or end. */
 export function findSecrets(text: string, rules: SearchRules, isCut = false): SecretSpan[] {
-  const remnants = isCut ? searchAllEncodings(text, (layer) => rules.known.findCut(layer)) : [];
-  return mergeSpans(searchText(text, rules, 0).concat(remnants));
+  const spans = searchText(text, rules, 0);
+  if (!isCut) return mergeSpans(spans);
+  const remnants = searchAllEncodings(text, (layer) => rules.known.findCut(layer));
+  return mergeSpans(spans.concat(remnants, searchFragmentsByPath(text, rules, 0)));
 }

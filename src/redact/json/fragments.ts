@@ -8,7 +8,7 @@ import { type Container, type Scalar, toDocumentSpans, walkJson } from './walk.j
 
 // A plain `"name": "value"` needs no structure, and is found as a labelled value.
 const NEEDS_STRUCTURE = /"(?:[vV]alue|kty)"|\[\s*"|"\s?:\s?\{/;
-const FRAGMENT_START = /[{[](?=\s*["[])/g;
+export const FRAGMENT_START = /[{[](?=\s*["[{])/g;
 
 export function findInJsonFragments(text: string): SecretSpan[] {
   if (!NEEDS_STRUCTURE.test(text)) return [];

@@ -1,21 +1,21 @@
 /** Applies the scope's `path` rules to one JSON document. */
 import { JSONPathEnvironment, type JSONValue } from 'json-p3';
+import { parse as parseTolerantly } from 'jsonc-parser';
 import { jsonPathStep, toJsonPath } from '../../json/place.js';
 import type { PathRule } from '../detect/detectors.js';
 import { type Container, MAX_PATH_DEPTH, readString, type Scalar } from './walk.js';
 
 const jsonPaths = new JSONPathEnvironment({ maxRecursionDepth: MAX_PATH_DEPTH });
 
-const STRING_OR_TRAILING_COMMA = /"[^"\\]*(?:\\.[^"\\]*)*"|,(?=\s*[}\]])/gs;
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/gs;
 
-/** The walk bears with trailing commas and badly escaped strings, so a path rule has to as well. */
+/** The walk bears with trailing commas, badly escaped strings and a missing end, so a path rule has to as well. */
 function parseLeniently(document: string): JSONValue {
   try {
     return JSON.parse(document);
   } catch {
-    const repair = (token: string): string =>
-      token === ',' ? '' : JSON.stringify(readString(token, 0, token.length).text);
-    return JSON.parse(document.replace(STRING_OR_TRAILING_COMMA, repair));
+    const repair = (token: string): string => JSON.stringify(readString(token, 0, token.length).text);
+    return parseTolerantly(document.replace(STRING, repair));
   }
 }
 
@@ -31,9 +31,9 @@ export class PathSelection {
         value ??= parseLeniently(document);
         const locations = jsonPaths.query(path, value).locations();
         for (const keys of locations) this.#ruleByPath.set(toJsonPath(keys), rule);
-      } catch (error) {
+      } catch {
         // If the document is nested too deep to tell what the rule covers, the rule covers everything.
-        if (!(error instanceof SyntaxError)) this.#ruleByPath.set('$', rule);
+        this.#ruleByPath.set('$', rule);
       }
     }
   }

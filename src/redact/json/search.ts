@@ -2,13 +2,17 @@
 
 import { PLACEHOLDER } from '../../formats/placeholders.js';
 import { jsonPathStep } from '../../json/place.js';
+import { MAX_LAYERS } from '../decode/layer.js';
 import { searchAllEncodings } from '../decode/nesting.js';
 import { detectAll, detectDeclared, detectKnown, dropAllowed, type SearchRules } from '../detect/detectors.js';
 import { SplitValueSearch } from '../known/split-values.js';
-import { type Detector, mergeSpans, type SecretSpan } from '../secret-span.js';
+import { matchFrom } from '../matches.js';
+import { type Detector, mergeSpans, type SecretSpan, shiftSpans } from '../secret-span.js';
 import { noteColumns } from './columns.js';
+import { FRAGMENT_START } from './fragments.js';
 import { decodeBase64Body, findByPlace, isOpaqueHandle } from './members.js';
 import { PathSelection } from './path-rules.js';
+import { scanJson } from './tokens.js';
 import { type Container, type Scalar, toDocumentSpans, walkJson } from './walk.js';
 
 function spanWholeValue(value: string, rule: string, rules: SearchRules): SecretSpan[] {
@@ -63,4 +67,24 @@ export function searchJson(
     },
   });
   return spans.concat(lines.findOverLines());
+}
+
+/** Applies the path rules to JSON that is cut off, broken or set in other text. Each piece counts as a document. */
+export function searchFragmentsByPath(text: string, rules: SearchRules, depth: number): SecretSpan[] {
+  if (rules.paths.length === 0 || depth >= MAX_LAYERS) return [];
+  // These quotes close a string that was cut off, after a backslash too.
+  const closed = `${text}""`;
+  const searchString: Detector = (content) => searchFragmentsByPath(content, rules, depth + 1);
+  const spans: SecretSpan[] = [];
+  let start = matchFrom(FRAGMENT_START, text, 0);
+  while (start) {
+    const end = scanJson(closed, start.index) ?? closed.length;
+    const found = searchJson(closed.slice(start.index, end), rules, searchString, depth === 0);
+    for (const span of shiftSpans(found, start.index)) {
+      if (span.basis === 'rule' && span.start < text.length)
+        spans.push({ ...span, end: Math.min(span.end, text.length) });
+    }
+    start = matchFrom(FRAGMENT_START, text, end);
+  }
+  return spans;
 }

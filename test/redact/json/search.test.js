@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { Redactor } from '../../../dist/redact/redactor.js';
 import { sampleKeys } from '../../support/secrets.js';
-import { GONE, json, makeSecret, redactAloneAndInJson, redactText } from '../redacting.js';
+import { GONE, json, makeSecret, maskPlaceholders, redactAloneAndInJson, redactText } from '../redacting.js';
 
 test('a base64 body still decodes, and a private JWK keeps its public members', () => {
   const body = (secret) => json({ content: { text: btoa(json({ password: secret, n: 1 })), encoding: 'base64' } });
@@ -56,7 +57,42 @@ test('a base64 body that begins with a declared secret loses its other secrets t
 test.each([
   ['a trailing comma', '{"birth":"VALUE","tags":["a, ]",],}'],
   ['a raw control character', '{"birth":"VALUE","note":"a\tb\nc"}'],
+  ['a malformed number', '{"rank":01,"birth":"VALUE"}'],
   ['a stray backslash', '{"birth":"VALUE","folder":"C:\\data"}'],
 ])('a path rule applies to JSON with %s', (_, document) => {
   expect(redactText(document, { rules: [{ path: '$..birth' }] })).toBe(document.replace('VALUE', GONE));
+});
+
+const PEOPLE = { rows: [{ birth: 'QQ"QQ' }, { birth: { year: 7777, town: 'ZZZ' } }], kept: 'plain' };
+const IN_TEXT_BLOCK = json({ result: { content: [{ text: json(PEOPLE) }] } });
+
+test.each([
+  ['a document', json(PEOPLE)],
+  ['an indented document', JSON.stringify(PEOPLE, null, 2)],
+  ['a text block', IN_TEXT_BLOCK],
+  ['the last event of a stream', `data: {"id":1}\n\nid: 2\ndata: ${IN_TEXT_BLOCK}`],
+  ['the last line of output', `starting\n{"id":1}\n${IN_TEXT_BLOCK}`],
+])('a path rule applies wherever %s is cut off', (_, text) => {
+  const redactCut = (cut) => new Redactor([{ path: '$.rows[*].birth' }]).redactField({ text: cut, isCut: true }).text;
+  for (let length = 1; length < text.length; length++) {
+    const redacted = redactCut(text.slice(0, length));
+    expect(maskPlaceholders(redacted), text.slice(0, length)).not.toMatch(/[QZ7]/);
+    expect(redacted.includes('plain')).toBe(text.slice(0, length).includes('plain'));
+    expect(redactCut(redacted)).toBe(redacted);
+  }
+});
+
+test.each([
+  ['shortened', '{"rows":[{"birth":"VALUE"}, ... (truncated)'],
+  ['shortened within the value', '{"rows":[{"birth":"VALUE'],
+  ['set in a sentence', 'Found one: {"rows":[{"birth":"VALUE"}]}. Ask for more.'],
+  ['set in a code block', '```json\n{\n  "rows": [{ "birth": "VALUE" }]\n}\n```'],
+])('a path rule applies to JSON that a tool has %s', (_, text) => {
+  const reply = json({ content: [{ text }] });
+  expect(redactText(reply, { rules: [{ path: '$.rows[*].birth' }] })).toBe(reply.replace('VALUE', GONE));
+});
+
+test('a path rule leaves alone a sentence that quotes a part of a redacted reply', () => {
+  const sentence = 'It gave {"birth":"[REDAC… (20 more characters), and no count.';
+  expect(redactText(sentence, { rules: [{ path: '$..birth' }] })).toBe(sentence);
 });
