@@ -1,9 +1,6 @@
-/**
- * Bytes to text, and back. TextDecoder does the decoding, and only the choice of encoding is made here. The libraries
- * for that either need a byte order mark, which UTF-16 from Windows tools can lack, or guess by statistics, and a
- * wrong guess would hide a secret from the redactor.
- */
+/** Bytes to text, and back, for files that are read and then written again as they were saved. */
 import { decodeLossless } from '../wire/lossless-text.js';
+import { detectEncoding } from './detect-encoding.js';
 
 export type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'latin1';
 
@@ -14,13 +11,6 @@ export interface DecodedText {
 }
 
 const BOM = '\ufeff';
-
-/** By the byte order mark, or else by the zero byte of a first character that is ASCII, as YAML 1.2 section 5.2 does. */
-function detectEncoding([first, second]: Uint8Array): TextEncoding {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
-  return 'utf-8';
-}
 
 /** Throws unless the bytes are valid UTF-8 or UTF-16: guessing would change what is sent. */
 export function decodeText(bytes: Buffer): DecodedText {
@@ -41,8 +31,7 @@ export function decodeTextOrLatin1(bytes: Buffer): DecodedText {
 
 /** For Unicode text with invalid parts, which are kept as lone surrogates. */
 export function decodeDamagedText(bytes: Buffer): string {
-  const hasUtf16Bom = bytes[0] === 0xff && bytes[1] === 0xfe;
-  const text = hasUtf16Bom ? bytes.toString('utf16le') : decodeLossless(bytes);
+  const text = detectEncoding(bytes) === 'utf-16le' ? bytes.toString('utf16le') : decodeLossless(bytes);
   return text.startsWith(BOM) ? text.slice(1) : text;
 }
 

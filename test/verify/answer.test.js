@@ -147,6 +147,8 @@ test("the command leads with the answer, shows what changed, and keeps a pack's 
   const draft = await pack(dir, { draft: true });
   const draftNote = asFile('note', Buffer.from(`\ufeff${draft.handover}`, 'utf16le'));
   expect((await verify(draft.zip, { handover: draftNote })).summary.draft).toBe(true);
+  const unmarkedNote = asFile('note', Buffer.from(draft.handover, 'utf16le').swap16());
+  expect((await verify(draft.zip, { handover: unmarkedNote })).ok).toBe(true);
   await approve(dir, { by: 'Second engineer' });
   const { zip, sha256 } = await pack(dir);
   expect((await verify(zip, { handover: draftNote })).problems[0].message).toContain('The note is for a draft of job');

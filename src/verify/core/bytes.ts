@@ -1,4 +1,6 @@
 /** What Buffer would do, for code that also runs in a browser. */
+import { detectEncoding } from '../../common/detect-encoding.js';
+
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 export const toHex = (bytes: Uint8Array): string =>
@@ -27,8 +29,7 @@ export const encodeUtf8 = (text: string): Bytes => new TextEncoder().encode(text
 
 /** A note or a key that the customer saved. Windows PowerShell's `>` writes UTF-16, and Notepad can. */
 export function decodeGivenText(bytes: Uint8Array): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[toHex(bytes.subarray(0, 2))];
-  return new TextDecoder(encoding ?? 'utf-8').decode(bytes);
+  return new TextDecoder(detectEncoding(bytes)).decode(bytes);
 }
 
 /** Throws if it is not base64. */
