@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { requireText } from '../common/arguments.js';
-import { recordStop, type Stoppable, stopReport } from '../engagement/halting.js';
+import { recordStop, type Stoppable, toStopReport } from '../engagement/halting.js';
 import type { Scope } from '../formats/index.js';
 import { Redactor } from '../redact/redactor.js';
 import { openDraft } from '../scope/read.js';
@@ -41,5 +41,5 @@ function openStoppable(dir: string, env: Environment = process.env): Stoppable {
 export async function stop(dir: string, options: StopOptions): Promise<StopReport> {
   const reason = requireText('The reason', options?.reason);
   const engagement = openStoppable(dir, options.env);
-  return stopReport(engagement.dir, recordStop(engagement, { cause: 'requested', reason }));
+  return toStopReport(engagement.dir, recordStop(engagement, { cause: 'requested', reason }));
 }

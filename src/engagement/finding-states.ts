@@ -29,7 +29,7 @@ export function findBaselineDelivery({ runs, earlier }: EngagementRecord): Evide
 }
 
 /** Gives, for an entry of the ledger, the result that counted in that delivery. */
-export function listBaselineResults(baseline: EvidenceIndex): (entry: LedgerEntry) => RunResult | undefined {
+export function indexBaselineResults(baseline: EvidenceIndex): (entry: LedgerEntry) => RunResult | undefined {
   const runs = new Map(baseline.results.map((each) => [resultKey(each), each.run]));
   return ({ key, results, definition }) =>
     // An index lists only the set, and not its requirements.
@@ -45,7 +45,7 @@ export function wasRepeated(baseline: EvidenceIndex, { deciding }: LedgerEntry):
 export function findRegressions(record: EngagementRecord): LedgerEntry[] {
   const baseline = findBaselineDelivery(record);
   if (!baseline) return [];
-  const resultBefore = listBaselineResults(baseline);
+  const resultBefore = indexBaselineResults(baseline);
   return record.ledger
     .flatMap((entry) => entry.requirements ?? entry)
     .filter((entry) => entry.deciding.status === 'FAIL' && resultBefore(entry)?.status === 'PASS');

@@ -10,7 +10,7 @@ import { appendHalt, noticeFile, stopInForce, writeStopMarker } from '../store/h
 
 export type Stoppable = Pick<Engagement, 'dir' | 'scope' | 'redactor' | 'folders'>;
 
-export function stopReport(dir: string, { halt, reason = '', remedy, contact = '' }: Halt): StopReport {
+export function toStopReport(dir: string, { halt, reason = '', remedy, contact = '' }: Halt): StopReport {
   return { halt, reason, remedy, contact, notice: noticeFile(dir, halt) };
 }
 

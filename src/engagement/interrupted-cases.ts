@@ -4,7 +4,7 @@ import { findReferences } from '../judge/saved-values.js';
 import { isHeadless } from '../presets/index.js';
 import { findPermission, hasEffect, toPermission } from '../scope/permissions.js';
 import type { PlannedCase } from '../scope/plan.js';
-import { listCaseOperations } from '../scope/preview.js';
+import { listCaseOperations } from '../scope/step-intent.js';
 import { isExecuted } from './deciding-result.js';
 import type { LedgerEntry } from './ledger.js';
 

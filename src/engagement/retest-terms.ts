@@ -16,8 +16,9 @@ import { buildLedger, indexCases } from './ledger.js';
 import { countRetests, listTestsAfter } from './surveys.js';
 
 type Agreement = NonNullable<Retest['agreement']>;
-type Departure = Agreement['covers'][number];
-type DescribedDeparture = { departure: Departure; message: string };
+/** A way in which a re-test goes beyond the terms. */
+type Excess = Agreement['covers'][number];
+type DescribedExcess = { excess: Excess; message: string };
 
 /** Changes since a delivery that no agreement can cover. */
 export function findScopeChangeProblems(delivered: Scope, scope: Scope): Problem[] {
@@ -52,21 +53,21 @@ function listChangedPaths(scope: Scope, runs: StoredRun[], earlier: Scope): stri
 }
 
 /** Where re-test `number` would go beyond the terms. Those are as first delivered, whatever the scope says now. */
-function listDepartures(first: StoredDelivery, number: number, changedPaths: string[]): DescribedDeparture[] {
+function listExcesses(first: StoredDelivery, number: number, changedPaths: string[]): DescribedExcess[] {
   const { retestUntil } = first.index;
   const { retests } = termsWithDefaults(readDeliveredScope(first));
-  const departures: DescribedDeparture[] = [];
+  const excesses: DescribedExcess[] = [];
   if (toUtcDay(new Date()) > retestUntil)
-    departures.push({ departure: 'late', message: `The re-test window ended with ${retestUntil} (UTC).` });
+    excesses.push({ excess: 'late', message: `The re-test window ended with ${retestUntil} (UTC).` });
   if (number > retests) {
     const message = `The terms include ${pluralize(retests, 're-test')}, and this would be number ${number}.`;
-    departures.push({ departure: 'further', message });
+    excesses.push({ excess: 'further', message });
   }
   if (changedPaths.length > 0) {
     const message = `The endpoint, revision or sign-in of ${changedPaths.join(', ')} has changed since it was tested.`;
-    departures.push({ departure: 'changed-endpoint', message });
+    excesses.push({ excess: 'changed-endpoint', message });
   }
-  return departures;
+  return excesses;
 }
 
 /** Throws unless the terms, or an agreement, allow a re-test now. */
@@ -85,21 +86,21 @@ export function admitRetest(scope: Scope, { runs, deliveries }: History, given?:
   // An earlier re-test may have agreed a changed endpoint, so only the runs of the last delivery count.
   const since =
     deliveries.findLast(({ index }) => listTestsAfter(deliveredRuns, index).length > 0)?.index.runs.length ?? 0;
-  const beyond = listDepartures(first, number, listChangedPaths(scope, deliveredRuns.slice(since), delivered));
-  if (given) return { number, agreement: { ...given, covers: beyond.map(({ departure }) => departure) } };
+  const beyond = listExcesses(first, number, listChangedPaths(scope, deliveredRuns.slice(since), delivered));
+  if (given) return { number, agreement: { ...given, covers: beyond.map(({ excess }) => excess) } };
   if (beyond.length === 0) return { number };
 
   // A re-test lasts until the next delivery, so an agreement that its last run recorded still holds.
   const previous = listTestsAfter(runs, last.index).at(-1);
   const standing = previous?.record.retest?.agreement;
-  const isAgreed = (departure: Departure): boolean => {
-    if (!previous || !standing?.covers.includes(departure)) return false;
-    return departure !== 'changed-endpoint' || listChangedPaths(scope, [previous], previous.scope()).length === 0;
+  const isAgreed = (excess: Excess): boolean => {
+    if (!previous || !standing?.covers.includes(excess)) return false;
+    return excess !== 'changed-endpoint' || listChangedPaths(scope, [previous], previous.scope()).length === 0;
   };
   const remedy = 'Record the agreement with --agreed-by and --reference.';
   const problems = beyond
-    .filter(({ departure }) => !isAgreed(departure))
-    .map(({ departure, message }) => ({ code: `retest-${departure}`, message, remedy }));
+    .filter(({ excess }) => !isAgreed(excess))
+    .map(({ excess, message }) => ({ code: `retest-${excess}`, message, remedy }));
   if (problems.length) throw new EvpackError('retest-refused', 'This re-test goes beyond the terms.', problems);
   return { number, agreement: standing };
 }

@@ -15,7 +15,7 @@ import type { OneCase } from '../run/one-case.js';
 import { parseScenario, readScenarios } from './conformance/files.js';
 import { importSuiteOutput } from './conformance/read.js';
 import { importHar } from './har/read.js';
-import type { Exchange, ImportedTraffic } from './imported-traffic.js';
+import type { ImportedExchange, ImportedTraffic } from './imported-traffic.js';
 import { parseJsonFile, readJsonText } from './json-file.js';
 import { findScopeViolations } from './outside-scope.js';
 import { refuse } from './refusals.js';
@@ -28,7 +28,7 @@ interface TimeSpan {
   until: string;
 }
 
-function getTimeSpan(exchanges: Exchange[]): TimeSpan {
+function getTimeSpan(exchanges: ImportedExchange[]): TimeSpan {
   const times = exchanges.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt]).sort();
   return { from: times[0] ?? '', until: times.at(-1) ?? '' };
 }

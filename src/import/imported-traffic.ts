@@ -2,11 +2,11 @@ import type { RawCapture, Result } from '../formats/index.js';
 import type { Verdict } from '../judge/verdict.js';
 
 /** A capture that does not yet have its place in a run. */
-export type Exchange = Omit<RawCapture, 'format' | 'id' | 'case' | 'path' | 'attempt' | 'origin' | 'transport'>;
+export type ImportedExchange = Omit<RawCapture, 'format' | 'id' | 'case' | 'path' | 'attempt' | 'origin' | 'transport'>;
 
 /** What was read from a file. */
 export interface ImportedTraffic {
-  exchanges: Exchange[];
+  exchanges: ImportedExchange[];
   imported: Omit<NonNullable<Result['imported']>, 'file' | 'kept' | 'remarks'>;
   remarks: string[];
   /** A verdict to take the place of one that claims more than the file can show. */

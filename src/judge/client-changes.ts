@@ -48,14 +48,14 @@ function saysNothing(keys: Keys, value: Json | undefined): boolean {
   return keys.at(-2) !== 'properties' && key === 'properties' && isEqualJson(value, {});
 }
 
-function* compareValues(keys: Keys, was: Json | undefined, now: Json | undefined): Generator<ClientChange> {
+function* listValueChanges(keys: Keys, was: Json | undefined, now: Json | undefined): Generator<ClientChange> {
   if (saysNothing(keys, was) && saysNothing(keys, now)) return;
   const before = was === undefined && keys.at(-1) === 'properties' ? {} : was;
   if (isObject(before) && isObject(now)) {
     for (const key of new Set([...Object.keys(before), ...Object.keys(now)]))
-      yield* compareValues([...keys, key], at(before, key), at(now, key));
+      yield* listValueChanges([...keys, key], at(before, key), at(now, key));
   } else if (Array.isArray(was) && Array.isArray(now) && was.length === now.length && keys.at(-1) !== 'type') {
-    for (const [index, item] of was.entries()) yield* compareValues([...keys, index], item, now[index]);
+    for (const [index, item] of was.entries()) yield* listValueChanges([...keys, index], item, now[index]);
   } else if (was === undefined || now === undefined || !isEqualJson(was, now)) {
     yield createChange(classify(keys, was, now), keys, was, now);
   }
@@ -69,8 +69,8 @@ export function listToolChanges(listed: Json, offered: OfferedTool, { namePrefix
     ...(seenAs === name
       ? []
       : [createChange(seenAs.length < [...name].length ? 'cut' : 'renamed', ['name'], name, seenAs)]),
-    ...compareValues(['description'], at(listed, 'description'), offered.description),
-    ...compareValues(['inputSchema'], at(listed, 'inputSchema'), offered.inputSchema),
+    ...listValueChanges(['description'], at(listed, 'description'), offered.description),
+    ...listValueChanges(['inputSchema'], at(listed, 'inputSchema'), offered.inputSchema),
   ];
 }
 

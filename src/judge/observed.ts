@@ -29,7 +29,7 @@ type Call = RawCapture[];
 
 const isWork = ([first]: Call): boolean => first?.role === 'case' && first.sent;
 
-export interface Observation {
+export interface JudgedObservation {
   verdict: Verdict;
   /** The calls that stand for the case's steps, numbered as if evpack had sent them. */
   steps: RawCapture[];
@@ -119,11 +119,11 @@ function matchSteps(
   while (true) {
     const progress = advanceScript(script, setup, { ...evidence, captures: matched.flatMap((each) => each.captures) });
     if (!progress.next) return { matched };
-    const { next: probe, step } = progress;
+    const { next: scriptStep, step } = progress;
     const after = matched.at(-1)?.position ?? -1;
-    const position = calls.findIndex((call, index) => index > after && fitsStep(probe, call));
-    if (position < 0) return { matched, due: { probe, step } };
-    matched.push({ position, probe, step, captures: toObservedStep(calls[position] ?? [], step) });
+    const position = calls.findIndex((call, index) => index > after && fitsStep(scriptStep, call));
+    if (position < 0) return { matched, due: { scriptStep, step } };
+    matched.push({ position, scriptStep, step, captures: toObservedStep(calls[position] ?? [], step) });
   }
 }
 
@@ -131,7 +131,7 @@ function matchSteps(
 function listRepeats(calls: Call[], matched: MatchedStep[]): RawCapture[][] {
   return calls.flatMap((call, position) => {
     if (matched.some((each) => each.position === position)) return [];
-    const fitting = matched.filter(({ probe }) => fitsStep(probe, call));
+    const fitting = matched.filter(({ scriptStep }) => fitsStep(scriptStep, call));
     const own = fitting.findLast((each) => each.position < position) ?? fitting[0];
     return own ? [matched.flatMap((each) => (each === own ? toObservedStep(call, own.step) : each.captures))] : [];
   });
@@ -156,10 +156,10 @@ function withJudgedCaptures(verdict: Verdict, captures: RawCapture[]): Verdict {
   return { ...verdict, decisiveEvidence: ids, reason };
 }
 
-const describeDueRequest = ({ probe, step }: DueStep): string =>
-  `${probe.operation ?? 'request'} that fits ${step ? 'the case' : 'the control'}`;
+const describeDueRequest = ({ scriptStep, step }: DueStep): string =>
+  `${scriptStep.operation ?? 'request'} that fits ${step ? 'the case' : 'the control'}`;
 
-function judgeCalls(definition: Case, setup: Setup, captures: RawCapture[], view?: ClientView): Observation {
+function judgeCalls(definition: Case, setup: Setup, captures: RawCapture[], view?: ClientView): JudgedObservation {
   const calls = groupIntoCalls(captures, { readsBareEventIds: isCorrected(setup, 'resumed-stream') });
   const mismatch = findClientRevisionMismatch(calls, setup);
   if (mismatch) return { verdict: mismatch, steps: [] };
@@ -236,7 +236,7 @@ function withSignIn(onCalls: Verdict, captures: RawCapture[]): Verdict {
   };
 }
 
-export function judgeObserved(definition: Case, setup: Setup, captures: RawCapture[]): Observation {
+export function judgeObserved(definition: Case, setup: Setup, captures: RawCapture[]): JudgedObservation {
   if (definition.check !== undefined)
     return {
       verdict: unknown('no-traffic', 'A built-in check sends its own requests, on a path without a client.'),

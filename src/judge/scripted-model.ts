@@ -14,7 +14,7 @@ import { blocked, createComparison, failed, isVerdict, unknown, type Verdict } f
 
 /** The step for which the client has sent nothing yet. A control has no number. */
 export interface DueStep {
-  probe: ScriptStep;
+  scriptStep: ScriptStep;
   step?: number;
 }
 
@@ -28,8 +28,8 @@ export function readClientView(setup: Setup, captures: RawCapture[]): ClientView
   return agent && hadScriptedModel(setup, captures) ? new ClientView(captures, agent) : undefined;
 }
 
-export function findCalledTool({ probe }: DueStep): string | undefined {
-  const { method, subject } = parseOperation(probe.operation ?? '');
+export function findCalledTool({ scriptStep }: DueStep): string | undefined {
+  const { method, subject } = parseOperation(scriptStep.operation ?? '');
   return method === 'tools/call' ? subject : undefined;
 }
 
@@ -74,7 +74,7 @@ function explainUnoffered(view: ClientView, turn: ModelTurn, due: DueStep, tool:
   const unlisted = isPartial ? 'is on no page of the listing that the client read' : "is not in the server's listing";
   const reason = `${tool} ${listed ? 'was listed, and the client did not offer it to its model' : unlisted}, so it cannot be called.`;
   // A case that expects a refusal is about the server's answer, and there was none.
-  if (!expectedOutcomes(due.probe.expect).includes('result') || due.step === undefined)
+  if (!expectedOutcomes(due.scriptStep.expect).includes('result') || due.step === undefined)
     return unknown('no-traffic', reason);
   return {
     ...failed('tool-not-offered', reason),

@@ -86,15 +86,16 @@ const FORMATS: ClientFormat[] = [
   },
 ];
 
-const toWords = ({ client }: Path): string => (client?.name ?? '').toLowerCase().replace(/[^a-z0-9]+/g, ' ');
+const normalizeClientName = ({ client }: Path): string =>
+  (client?.name ?? '').toLowerCase().replace(/[^a-z0-9]+/g, ' ');
 
 function findFormat(path: Path): ClientFormat | undefined {
-  const words = toWords(path);
+  const words = normalizeClientName(path);
   return HOSTED_NAMES.test(words) ? undefined : FORMATS.find(({ names }) => names.test(words));
 }
 
 function describeHosting(path: Path): string | undefined {
-  if (!HOSTED_NAMES.test(toWords(path))) return undefined;
+  if (!HOSTED_NAMES.test(normalizeClientName(path))) return undefined;
   return `${path.client?.name} connects from its vendor's cloud, so it cannot reach the proxy. ${INSTEAD}`;
 }
 

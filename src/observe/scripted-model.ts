@@ -95,7 +95,7 @@ class Conversation {
     const { tools, strays } = pairTools(captures, turn, this.#agent);
     const { offered, isAmbiguous } = tools.find((each) => each.name === tool && each.offered) ?? {};
     if (!offered || isAmbiguous || strays.length > 0) return undefined;
-    return { tool, seenAs: offered.name, step: due.step, arguments: (due.probe.input ?? {}) as Json };
+    return { tool, seenAs: offered.name, step: due.step, arguments: (due.scriptStep.input ?? {}) as Json };
   }
 }
 

@@ -12,10 +12,11 @@ export interface Prediction {
 }
 
 /** The views whose requirements are about a call, and so say nothing of how a tool is offered. */
-const CALL_VIEWS = ['tool-results', 'sdk-tool-results', 'tool-outputs', 'named-tool-call', 'answered-requests'];
+const VIEWS_ABOUT_CALLS = ['tool-results', 'sdk-tool-results', 'tool-outputs', 'named-tool-call', 'answered-requests'];
 const NAME_CAUSES = ['tool-name-length', 'tool-name-characters'];
 
-export const isAboutCall = ({ requirement }: Prediction): boolean => CALL_VIEWS.includes(requirement.test.of ?? '');
+export const isAboutCall = ({ requirement }: Prediction): boolean =>
+  VIEWS_ABOUT_CALLS.includes(requirement.test.of ?? '');
 
 /** A change that the client makes whatever the server does, and that a set therefore has no rule on. */
 export function isRoutine({ path }: ClientChange, { agent }: Preset): boolean {

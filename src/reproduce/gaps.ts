@@ -67,7 +67,7 @@ export class Variables {
   }
 }
 
-export interface Offer {
+export interface OfferedValue {
   name: string;
   value: Json;
   request: PlannedRequest;
@@ -78,23 +78,23 @@ export interface Offer {
 
 /** The values of one replay's replies that a later request may need. Only those that are taken are saved. */
 export class SavedValues {
-  readonly #offers: Offer[] = [];
-  readonly #names = new Map<Offer, string>();
+  readonly #offers: OfferedValue[] = [];
+  readonly #names = new Map<OfferedValue, string>();
 
-  offer(offer: Offer): void {
+  offer(offer: OfferedValue): void {
     this.#offers.push(offer);
   }
 
-  findWritten(name: string): Offer | undefined {
+  findWritten(name: string): OfferedValue | undefined {
     return this.#offers.findLast((each) => each.isWritten && each.name === name);
   }
 
   /** The latest reply that gave this very value. */
-  findEqual(name: string, value: Json | undefined): Offer | undefined {
+  findEqual(name: string, value: Json | undefined): OfferedValue | undefined {
     return this.#offers.findLast((each) => !each.isWritten && each.name === name && isEqualJson(each.value, value));
   }
 
-  take(offer: Offer, as?: Encoding): Gap {
+  take(offer: OfferedValue, as?: Encoding): Gap {
     const taken = [...this.#names.values()];
     const saved = this.#names.get(offer) ?? findUnusedName(offer.name, (name) => taken.includes(name));
     this.#names.set(offer, saved);

@@ -3,7 +3,7 @@ import type { CaseResult, RequirementResult, RunReport, StopReport } from '../co
 import { joinList } from '../common/text.js';
 import { describeClientLeft, listClientsLeft } from '../engagement/clients-left.js';
 import { describeUnexplainedCorrections } from '../engagement/corrected-cases.js';
-import { stopReport } from '../engagement/halting.js';
+import { toStopReport } from '../engagement/halting.js';
 import { buildLedger, countByStatus, listWaiting } from '../engagement/ledger.js';
 import { formatRequirementId, resultKey } from '../formats/ids.js';
 import type { Result, Run } from '../formats/index.js';
@@ -71,7 +71,7 @@ export function listRunWarnings({ conditions, results }: Run, history: History):
 
 export function findStopReport(dir: string, { state }: Run): StopReport | undefined {
   const stop = state === 'stopped' ? readHalts(dir).findLast(({ kind }) => kind === 'stop') : undefined;
-  return stop && stopReport(dir, stop);
+  return stop && toStopReport(dir, stop);
 }
 
 /** What comes before and after every kind of run. `make` gives the sealed record. */

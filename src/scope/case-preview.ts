@@ -12,7 +12,7 @@ import { buildClientCommand, planPresetLaunch } from './client-command.js';
 import { findPermission, hasEffect } from './permissions.js';
 import { describeStep, type PlannedCase } from './plan.js';
 import { findPresetObstacle } from './preset-needs.js';
-import { toStepIntent } from './preview.js';
+import { toStepIntent } from './step-intent.js';
 
 export interface PlannedRequest {
   operation: string;

@@ -10,7 +10,7 @@ import { type PlannedRequirement, planRequirements } from '../requirements/plan.
 import { type CasePreview, previewCase } from './case-preview.js';
 import { findPermission, isHousekeeping, listUnpermittedPageOrigins } from './permissions.js';
 import { isNeverSent, listCasePaths, type PlannedCase, planCases } from './plan.js';
-import { listCaseOperations } from './preview.js';
+import { listCaseOperations } from './step-intent.js';
 
 const MAX_AGE_DAYS = 90;
 

@@ -10,7 +10,7 @@ import { findSet } from '../../requirements/built-in-sets.js';
 import { holdsAtRevision } from '../../requirements/resolve.js';
 import { findPermission, hasEffect } from '../../scope/permissions.js';
 import { listCasePaths, listCaseSources, type PlannedCase, planCase } from '../../scope/plan.js';
-import { listCaseOperations } from '../../scope/preview.js';
+import { listCaseOperations } from '../../scope/step-intent.js';
 import { type Clause, leadIn, type OfferFacts } from './facts.js';
 
 const MAX_VALUE_LENGTH = 120;

@@ -12,7 +12,7 @@ import { type Account, type Client, Clients } from './clients.js';
 import type { Discovered } from './discovery.js';
 import {
   declareAddressSecrets,
-  declareSecret,
+  declareOAuthSecret,
   labelSignInRequest,
   requireEndpoint,
   sendToAuthorizationServer,
@@ -62,7 +62,7 @@ export class AuthorizationServer {
   }
 
   createVerifier(): Secret {
-    return declareSecret(this.account.services.secrets, oauth.generateRandomCodeVerifier());
+    return declareOAuthSecret(this.account.services.secrets, oauth.generateRandomCodeVerifier());
   }
 
   async buildAuthorizationUrl(clientId: string, wanted: Wanted, redirectUri: string, verifier: Secret): Promise<URL> {
@@ -114,7 +114,7 @@ export class AuthorizationServer {
       const form = new URLSearchParams({ ...parameters, ...this.#toResourceParameter(wanted) });
       const headers = new Headers({ 'Content-Type': 'application/x-www-form-urlencoded' });
       await this.#toClientAuth(client)(this.#server, { client_id: client.id }, form, headers);
-      declareSecret(services.secrets, form.get('client_assertion') ?? '');
+      declareOAuthSecret(services.secrets, form.get('client_assertion') ?? '');
       const message = { body: String(form), label, headers: Object.fromEntries(headers) };
       return buildHttpRequest('POST', endpoint.href, 'application/json', message);
     });

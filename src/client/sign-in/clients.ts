@@ -10,7 +10,7 @@ import { AUTHENTICATION_METHODS, buildClientMetadata, type ClientAuthentication 
 import type { Discovered } from './discovery.js';
 import {
   assertAnswered,
-  declareSecret,
+  declareOAuthSecret,
   labelSignInRequest,
   readManagementUrl,
   requireEndpoint,
@@ -198,7 +198,7 @@ export class Clients {
     const id = textAt(reply, 'client_id');
     if (!id) return undefined;
     const text = textAt(reply, 'client_secret');
-    const secret = text ? declareSecret(this.#account.services.secrets, text) : undefined;
+    const secret = text ? declareOAuthSecret(this.#account.services.secrets, text) : undefined;
     const kinds = Object.keys(AUTHENTICATION_METHODS) as ClientAuthentication[];
     const stated = kinds.find((each) => AUTHENTICATION_METHODS[each] === reply.token_endpoint_auth_method);
     const implied = asked === 'none' && secret !== undefined ? this.#findOffered(['basic', 'post']) : asked;
@@ -225,6 +225,6 @@ export class Clients {
     const url = readManagementUrl(reply, endpoint);
     const token = textAt(reply, 'registration_access_token');
     if (url && token)
-      this.#deletions.push({ record, url: url.href, token: declareSecret(services.secrets, token), context });
+      this.#deletions.push({ record, url: url.href, token: declareOAuthSecret(services.secrets, token), context });
   }
 }

@@ -32,7 +32,7 @@ export function labelSignInRequest(purpose: keyof typeof LABELS, isRefresh = fal
   return purpose === 'token' && isRefresh ? 'refresh a token' : LABELS[purpose];
 }
 
-export function declareSecret(secrets: SecretStore, value: string): Secret {
+export function declareOAuthSecret(secrets: SecretStore, value: string): Secret {
   return secrets.declare(value, 'oauth-token');
 }
 
@@ -40,9 +40,9 @@ export function declareSecret(secrets: SecretStore, value: string): Secret {
 export function declareAddressSecrets(secrets: SecretStore, address: string): void {
   for (const part of address.split(/[?#]/).slice(1)) {
     for (const [name, value] of new URLSearchParams(part)) {
-      if (name === 'code' || SECRET_MEMBERS.includes(name)) declareSecret(secrets, value);
+      if (name === 'code' || SECRET_MEMBERS.includes(name)) declareOAuthSecret(secrets, value);
       // A short code cannot be searched for alone, and "code" is too common a name to mark it.
-      if (name === 'code' && value.length < MIN_SECRET_LENGTH) declareSecret(secrets, `code=${value}`);
+      if (name === 'code' && value.length < MIN_SECRET_LENGTH) declareOAuthSecret(secrets, `code=${value}`);
     }
   }
 }
@@ -52,17 +52,17 @@ function declareNamedSecrets(secrets: SecretStore, body: string, isSecret: (name
   const json = tryParseJson(body);
   const members = json === undefined ? [...new URLSearchParams(body)] : [];
   for (const [text, keys] of walkStrings(json)) members.push([keys.at(-1) ?? '', text]);
-  for (const [name, value] of members) if (isSecret(name)) declareSecret(secrets, value);
+  for (const [name, value] of members) if (isSecret(name)) declareOAuthSecret(secrets, value);
 }
 
 /** For a request that evpack did not make, and whose secrets it has therefore not seen before. */
 export function declareSentSecrets(secrets: SecretStore, request: RawCapture['request']): void {
   declareNamedSecrets(secrets, request.body, isCredentialParameter);
   declareAddressSecrets(secrets, `?${request.body}`); // For a short code, which needs its name to be found.
-  declareSecret(secrets, readPresentedToken({ request }) ?? '');
+  declareOAuthSecret(secrets, readPresentedToken({ request }) ?? '');
   const { secret = '' } = readBasicCredentials({ request }) ?? {};
   // It should be encoded as in a form, and not every client does that.
-  for (const spelling of [secret, querystring.unescape(secret)]) declareSecret(secrets, spelling);
+  for (const spelling of [secret, querystring.unescape(secret)]) declareOAuthSecret(secrets, spelling);
 }
 
 function declareReceivedSecrets(secrets: SecretStore, { response }: Received): void {

@@ -6,7 +6,7 @@ import { describeOAuthReply, readAccessToken, readOAuthError, readOAuthReply } f
 import type { RequestContext } from '../request-context.js';
 import { type AuthorizationServer, suggestRemedy, type Wanted } from './authorization-server.js';
 import type { Client } from './clients.js';
-import { assertAnswered, declareSecret, toSignInContext } from './exchange.js';
+import { assertAnswered, declareOAuthSecret, toSignInContext } from './exchange.js';
 import { FailureMemory } from './failure-memory.js';
 import { type Secret, SignInFailure } from './method.js';
 import { optsOut } from './opt-outs.js';
@@ -124,8 +124,8 @@ export class Grant {
     const lifetimeMs = seconds > 0 ? seconds * 1000 : Infinity;
     const expiresAt = performance.now() + lifetimeMs;
     return {
-      access: declareSecret(secrets, readAccessToken(capture) ?? ''),
-      refresh: refresh ? declareSecret(secrets, refresh) : undefined,
+      access: declareOAuthSecret(secrets, readAccessToken(capture) ?? ''),
+      refresh: refresh ? declareOAuthSecret(secrets, refresh) : undefined,
       renewAt: expiresAt - Math.min(30_000, Math.max(lifetimeMs / 4, 1000)),
       expiresAt,
     };

@@ -8,7 +8,7 @@ import { type RequestContext, withRole } from '../request-context.js';
 import type { AuthorizationServer } from './authorization-server.js';
 import type { Client } from './clients.js';
 import { coversTarget } from './discovery.js';
-import { declareSecret, labelSignInRequest, sendToAuthorizationServer, toSignInContext } from './exchange.js';
+import { declareOAuthSecret, labelSignInRequest, sendToAuthorizationServer, toSignInContext } from './exchange.js';
 import type { Grant } from './grant.js';
 import { createInvalidToken } from './invalid-token.js';
 import { type Secret, SignInFailure } from './method.js';
@@ -52,7 +52,8 @@ export class TestRequests {
       `${context.case} needs a token for ${resource}`,
     );
     const token = readAccessToken(await server.requestToken(context, client, wanted, parameters));
-    this.otherAudienceToken = token === undefined ? undefined : declareSecret(server.account.services.secrets, token);
+    this.otherAudienceToken =
+      token === undefined ? undefined : declareOAuthSecret(server.account.services.secrets, token);
   }
 
   async #refresh(context: RequestContext, { token, waitMs = 0 }: RequestOf<'refresh'>): Promise<void> {

@@ -11,7 +11,7 @@ import { unknown } from '../../judge/verdict.js';
 import type { OneCase } from '../../run/one-case.js';
 import { parseHttpUrl } from '../../scope/permissions.js';
 import { matchesEndpoint } from '../har/endpoint.js';
-import { type Exchange, type ImportedTraffic, parseTimestamp } from '../imported-traffic.js';
+import { type ImportedExchange, type ImportedTraffic, parseTimestamp } from '../imported-traffic.js';
 import { refuse } from '../refusals.js';
 import type { Scenario } from './files.js';
 
@@ -101,7 +101,7 @@ export function importSuiteOutput(
   const remarks = [...listRemarks(suite, one), ...gaps];
   const now = new Date().toISOString();
   const exchanges = scenarios.flatMap(({ name, checks }) =>
-    checks.map((check): Exchange => {
+    checks.map((check): ImportedExchange => {
       const time = parseTimestamp(textAt(check, 'timestamp')) ?? now;
       return {
         role: 'suite-output',

@@ -15,7 +15,7 @@ import type { Redactor } from '../../redact/redactor.js';
 import type { OneCase } from '../../run/one-case.js';
 import { listPermittedOrigins, parseHttpUrl } from '../../scope/permissions.js';
 import { describeOversizedReply } from '../../wire/inbox.js';
-import type { Exchange, ImportedTraffic } from '../imported-traffic.js';
+import type { ImportedExchange, ImportedTraffic } from '../imported-traffic.js';
 import { refuse } from '../refusals.js';
 import { type Body, type HarFile, readResponseBody } from './bodies.js';
 import { findAnnouncedUrl, looksLikeMessage, readEndpointEntries } from './endpoint.js';
@@ -43,7 +43,7 @@ function findGap(entry: Entry, { transport }: Path, streamPart: string | undefin
   return toGapError("the response's body", body.gap);
 }
 
-function toExchange(entry: Entry, { path, definition }: OneCase, streamPart: string | undefined): Exchange {
+function toExchange(entry: Entry, { path, definition }: OneCase, streamPart: string | undefined): ImportedExchange {
   const { method, url, startedAt, durationMs, request, response, error } = entry;
   const sent = { method, url: url.href, headers: request.headers, body: request.body.text };
   const { role, label } = classifyRequest(sent, path.transport);
@@ -110,7 +110,7 @@ function buildDowngrade(entries: Entry[], { definition }: OneCase): ImportedTraf
 
 function listRemarks(
   entries: Entry[],
-  exchanges: Exchange[],
+  exchanges: ImportedExchange[],
   dropped: number,
   { definition, path }: OneCase,
 ): string[] {

@@ -104,7 +104,8 @@ function tokenRequired(context: CheckContext): Script {
   };
 }
 
-function parseHttpUrl(value: Json | undefined): URL | undefined {
+/** A URL parser repairs text such as "https:example.com", which metadata may not give as an address. */
+function parseStrictHttpUrl(value: Json | undefined): URL | undefined {
   return typeof value === 'string' && /^https?:\/\//i.test(value) && URL.canParse(value) ? new URL(value) : undefined;
 }
 
@@ -117,8 +118,8 @@ export function coversEndpoint(resource: URL | undefined, endpoint: URL | undefi
 
 function compareResource(resource: Json | undefined, refusal: Answer | undefined): Comparison {
   // After a redirect, either address is the endpoint.
-  const endpoints = refusal?.captures.flatMap(({ request }) => parseHttpUrl(request.url) ?? []) ?? [];
-  const isCovered = endpoints.some((endpoint) => coversEndpoint(parseHttpUrl(resource), endpoint));
+  const endpoints = refusal?.captures.flatMap(({ request }) => parseStrictHttpUrl(request.url) ?? []) ?? [];
+  const isCovered = endpoints.some((endpoint) => coversEndpoint(parseStrictHttpUrl(resource), endpoint));
   const expected = endpoints[0] ? endpoints[0].origin + endpoints[0].pathname : 'the endpoint';
   return compareAspect('Resource', expected, resource === undefined ? 'none' : stringifyJson(resource), isCovered);
 }
@@ -151,7 +152,7 @@ function resourceMetadata(context: CheckContext): Script {
           'Authorization servers',
           'one or more URLs',
           observed,
-          servers.length > 0 && servers.every(parseHttpUrl),
+          servers.length > 0 && servers.every(parseStrictHttpUrl),
         ),
         ...(isObject(document) ? [compareResource(at(document, 'resource'), refusal)] : []),
       ];

@@ -16,7 +16,7 @@ import type { Check } from './check.js';
 import { headerAnnotations } from './header-annotations.js';
 import { structuredOutput } from './structured-output.js';
 
-const listedTools = (answer: Answer | undefined): Json[] => listAt(answer?.reply, 'result', 'tools');
+const readListedTools = (answer: Answer | undefined): Json[] => listAt(answer?.reply, 'result', 'tools');
 const quotedName = (tool: Json): string => stringifyJson(at(tool, 'name'));
 
 const HAS_TOOLS: ScriptStep['expect'] = { match: [{ path: '$.result.tools', schema: { type: 'array' } }] };
@@ -34,7 +34,7 @@ function checkEveryTool(rules: Rules, expected: string, isRight: (tool: Json, us
       return isEmpty ? notApplicable('capability-not-offered', 'The server lists no tools.') : undefined;
     },
     examine: ([answer]) => {
-      const tools = listedTools(answer);
+      const tools = readListedTools(answer);
       const byName = groupBy(tools, quotedName);
       const wrong = tools.filter((tool) => !isRight(tool, byName.get(quotedName(tool))?.length ?? 0));
       const observed = wrong.length ? `otherwise for ${wrong.map(quotedName).join(', ')}` : 'no exception';
@@ -155,7 +155,7 @@ export const FEATURE_CHECKS: Check[] = [
       return {
         steps: [step, step],
         examine: ([first, second]) => [
-          compareOrder(listedTools(first).map(quotedName), listedTools(second).map(quotedName), context),
+          compareOrder(readListedTools(first).map(quotedName), readListedTools(second).map(quotedName), context),
         ],
       };
     },

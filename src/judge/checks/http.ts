@@ -74,11 +74,11 @@ const acceptsInitialized = (rules: Rules): Script => ({
   },
 });
 
-const isEventStream = (answer: Answer | undefined): boolean =>
+const opensEventStream = (answer: Answer | undefined): boolean =>
   answer?.status === 200 && getMediaType(answer.headers) === 'text/event-stream';
 
 /** What a server with sessions gives to a GET without one, or a stream. */
-const fitsOlderRevision = (answer: Answer | undefined): boolean => answer?.status === 400 || isEventStream(answer);
+const fitsOlderRevision = (answer: Answer | undefined): boolean => answer?.status === 400 || opensEventStream(answer);
 
 /** `server/discover` need list only the revisions without a handshake, so this asks as an older client would. */
 function olderClientStep({ scopeFacts }: CheckContext): ScriptStep {
@@ -114,7 +114,9 @@ function getStream(context: CheckContext): Script {
       const type = getMediaType(get?.headers);
       const expected = wantsRefusal ? 'HTTP 405' : 'an event stream or HTTP 405';
       const observed = `HTTP ${get?.status}${type ? ` with ${type}` : ''}`;
-      return [compareAspect('GET', expected, observed, get?.status === 405 || (!wantsRefusal && isEventStream(get)))];
+      return [
+        compareAspect('GET', expected, observed, get?.status === 405 || (!wantsRefusal && opensEventStream(get))),
+      ];
     },
   };
 }

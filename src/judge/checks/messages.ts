@@ -26,7 +26,7 @@ const RESULT_TYPES = ['complete', 'input_required'];
 const usesExtensions = ({ request }: RawCapture): boolean =>
   at(parseRequest(request.body), 'params', '_meta', `${META}clientCapabilities`, 'extensions') !== undefined;
 
-function isRequest({ request, role }: RawCapture): boolean {
+function carriesRequest({ request, role }: RawCapture): boolean {
   const message = parseRequest(request.body);
   return role !== 'sign-in' && typeof message?.method === 'string' && (message.id ?? null) !== null;
 }
@@ -103,7 +103,7 @@ export const MESSAGE_CHECKS: Check[] = [
     script: (context) =>
       passiveScript({
         expected: 'well-formed replies to known IDs',
-        covers: isRequest,
+        covers: carriesRequest,
         examiner: (traffic) => replyExaminer(traffic, context),
       }),
   },
@@ -122,7 +122,7 @@ export const MESSAGE_CHECKS: Check[] = [
       passiveScript({
         expected: 'application/json or text/event-stream',
         covers: (capture) =>
-          isRequest(capture) && (capture.response?.status ?? 300) < 300 && capture.error?.code !== 'withheld',
+          carriesRequest(capture) && (capture.response?.status ?? 300) < 300 && capture.error?.code !== 'withheld',
         examiner: () => (capture) => {
           if (!isOrdinary(capture, context)) return undefined;
           const type = getMediaType(capture.response?.headers) ?? 'no content type';
@@ -135,7 +135,7 @@ export const MESSAGE_CHECKS: Check[] = [
     script: (context) =>
       passiveScript({
         expected: 'resultType, and ttlMs and cacheScope where cacheable',
-        covers: isRequest,
+        covers: carriesRequest,
         examiner: () => (capture) =>
           isStatelessRequest(capture, context) ? findResultFaults(capture, context) : undefined,
       }),

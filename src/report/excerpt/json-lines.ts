@@ -38,13 +38,13 @@ export interface Layout {
 }
 
 /** Undefined if it takes more than `room`. */
-function toOneLine(value: Json, room: number, layout: Layout): string | undefined {
+function fitOnOneLine(value: Json, room: number, layout: Layout): string | undefined {
   if (room < 0 || (layout.opensStrings && readInnerJson(value))) return undefined;
   if (!isContainer(value)) return stringifyJson(value);
   let line = '';
   for (const [key, member] of listMembers(value)) {
     line += (line && ', ') + (typeof key === 'string' ? `${stringifyJson(key)}: ` : '');
-    const text = toOneLine(member, room - line.length - 2, layout);
+    const text = fitOnOneLine(member, room - line.length - 2, layout);
     if (text === undefined || line.length + text.length > room - 4) return undefined;
     line += text;
   }
@@ -61,7 +61,7 @@ export function toJsonLines(root: Json, layout: Layout = {}, rootKeys: Keys = []
     const members = listMembers(value);
     const holdsSpot = layout.spots?.some((spot) => spot.length > keys.length && startsWithKeys(spot, keys));
     const line = members.length
-      ? !holdsSpot && toOneLine(value, LINE_WIDTH - before.length, layout)
+      ? !holdsSpot && fitOnOneLine(value, LINE_WIDTH - before.length, layout)
       : stringifyJson(value);
     if (line) {
       lines.push({ text: before + line + after, keys, part: 'whole' });

@@ -1,7 +1,7 @@
 import { joinList, pluralize } from '../../common/text.js';
 import { findEarlierVersion } from '../../engagement/corrected-cases.js';
 import { isExecuted, isOpen, isWaiting } from '../../engagement/deciding-result.js';
-import { findBaselineDelivery, listBaselineResults } from '../../engagement/finding-states.js';
+import { findBaselineDelivery, indexBaselineResults } from '../../engagement/finding-states.js';
 import { countByStatus, type LedgerEntry } from '../../engagement/ledger.js';
 import { describeObtained } from '../../judge/coverage.js';
 import {
@@ -72,7 +72,7 @@ export function describeBasis({ deciding, results, requirements }: LedgerEntry):
 
 function describeOutcome(entry: LedgerEntry, report: ReportFacts): string {
   const baseline = findBaselineDelivery(report);
-  const before = baseline && listBaselineResults(baseline)(entry)?.status;
+  const before = baseline && indexBaselineResults(baseline)(entry)?.status;
   const history: string[] = [];
   if (isCarriedOver(entry, report)) history.push('not repeated');
   else if (before && before !== entry.deciding.status) history.push(`was ${before}`);

@@ -3,8 +3,8 @@ import {
   decideFindingState,
   findBaselineDelivery,
   findRegressions,
+  indexBaselineResults,
   isClosed,
-  listBaselineResults,
   wasRepeated,
 } from '../../engagement/finding-states.js';
 import type { LedgerEntry } from '../../engagement/ledger.js';
@@ -56,7 +56,7 @@ function caseRow(entry: LedgerEntry, baseline: EvidenceIndex, was: Status | unde
 }
 
 function changeBlocks(baseline: EvidenceIndex, report: ReportFacts): Block[] {
-  const resultBefore = listBaselineResults(baseline);
+  const resultBefore = indexBaselineResults(baseline);
   const blocks = report.ledger.flatMap((entry) => {
     const earlier = resultBefore(entry);
     const before = earlier && findDecisiveCapture(earlier, report);
@@ -98,7 +98,7 @@ export function retestSection(report: ReportFacts): Block[] {
   const baseline = findBaselineDelivery(report);
   if (!baseline) return [];
   const { runs, ledger, review } = report;
-  const resultBefore = listBaselineResults(baseline);
+  const resultBefore = indexBaselineResults(baseline);
   const isNotable = (requirement: LedgerEntry): boolean => {
     const { status } = requirement.deciding;
     return !requirement.removed && (status === 'FAIL' || status !== resultBefore(requirement)?.status);

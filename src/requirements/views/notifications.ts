@@ -109,13 +109,13 @@ function listCredentials({ request }: RawCapture): string[] {
     .filter(({ length }) => length >= MIN_SECRET_LENGTH);
 }
 
-const isMasked = (text: string): boolean =>
+const looksMasked = (text: string): boolean =>
   !hasPlaceholder(text) && (text.length < MIN_SECRET_LENGTH || /\s|\*{3}|\.{3}|[…•]|x{4}|^[[<(]|redacted/i.test(text));
 
 function listSecretPlaces(params: Json | undefined, credentials: string[]): string[] {
   return [...walkStrings(params)]
     .filter(([text, keys]) => {
-      const isNamedSecret = isSurelySecretName(keys.at(-1) ?? '') && !isMasked(text);
+      const isNamedSecret = isSurelySecretName(keys.at(-1) ?? '') && !looksMasked(text);
       return isNamedSecret || credentials.some((credential) => text.includes(credential));
     })
     .map(([, keys]) => keys.join('.'));

@@ -18,7 +18,7 @@ import {
   parseHttpUrl,
 } from '../permissions.js';
 import { hasRequest } from '../plan.js';
-import { toStepIntent } from '../preview.js';
+import { toStepIntent } from '../step-intent.js';
 import { type Mistakes, mistake } from './mistakes.js';
 
 function isPermitted(operation: Operation, path: Path, scope: Scope): boolean {

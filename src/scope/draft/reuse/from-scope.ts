@@ -18,7 +18,7 @@ import { planRequirements } from '../../../requirements/plan.js';
 import { applyDefaults } from '../../defaults.js';
 import { covers, hasEffect, parseHttpUrl, toPermission } from '../../permissions.js';
 import { listCasePaths, planCases } from '../../plan.js';
-import { listCaseOperations } from '../../preview.js';
+import { listCaseOperations } from '../../step-intent.js';
 import {
   type DraftPath,
   EXAMPLE_URL,
