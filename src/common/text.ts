@@ -69,6 +69,11 @@ export function escapeInvisible(text: string): string {
   return text.replace(INVISIBLE, escapeCodePoint);
 }
 
+/** For a document, which can show line breaks and tabs as they are. */
+export function escapeInvisibleExceptLayout(text: string): string {
+  return text.replace(INVISIBLE, (character) => ('\n\t'.includes(character) ? character : escapeCodePoint(character)));
+}
+
 /** For prose that was written over several lines. */
 export function toOneLine(text: string): string {
   return escapeInvisible(text.trim().replace(/\s+/g, ' '));

@@ -16,6 +16,7 @@ import {
   toNumber,
   toPlainJson,
 } from './exact.js';
+import type { Keys } from './place.js';
 import { describeSchemaMessage } from './schema-message.js';
 import { withinTimeLimit } from './time-limit.js';
 
@@ -56,14 +57,14 @@ function compilePath(path: string): JSONPathQuery {
   return compiled;
 }
 
-export function selectNodes(path: string, root: Json): { value: Json; location: (string | number)[] }[] {
+export function selectNodes(path: string, root: Json): { value: Json; location: Keys }[] {
   const hasComparison = /\?.*[=<>]/s.test(path);
   if (hasComparison) {
     const literals = path.match(/-?\d+(\.\d+)?(e[+-]?\d+)?/gi) ?? [];
     assertDistinctAsDoubles([...listNumbers(root), ...literals.map(toNumber)]);
   }
   const plain = hasSpelledNumber(root) ? toPlainJson(root) : root;
-  const query = (): (string | number)[][] =>
+  const query = (): Keys[] =>
     compilePath(path)
       .query(plain as JSONValue)
       .locations();

@@ -1,7 +1,7 @@
 import { at, isNumber, isObject, type Json, type JsonObject } from './exact.js';
-import { splitFragment } from './violations.js';
+import { splitFragment } from './place.js';
+import { SCHEMA_TYPES } from './subschemas.js';
 
-const TYPES = ['null', 'boolean', 'object', 'array', 'number', 'integer', 'string'];
 const splitWords = (text: string): string[] => text.split(' ');
 const ONE_SCHEMA = splitWords(
   'not if then else contains propertyNames additionalProperties additionalItems unevaluatedItems unevaluatedProperties',
@@ -24,7 +24,7 @@ function findFirstFault(schemas: Json[], root: Json): string | undefined {
 function hasWrongValue(keyword: string, value: Json): boolean {
   if (SCHEMA_MAPS.includes(keyword)) return !isObject(value);
   if (NUMBERS.includes(keyword)) return !isNumber(value);
-  if (keyword === 'type') return [value].flat().some((type) => !TYPES.includes(type as string));
+  if (keyword === 'type') return [value].flat().some((type) => !SCHEMA_TYPES.includes(type));
   if (keyword === 'required' || keyword === 'enum') return !Array.isArray(value);
   return keyword === 'pattern' && typeof value !== 'string';
 }

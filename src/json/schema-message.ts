@@ -1,6 +1,8 @@
-/** The schema validator's messages, as clauses that people can read. */
-import { toRelativePath } from './place.js';
-import { splitFragment } from './violations.js';
+/**
+ * The schema validator's messages, as clauses that people can read. Its errors give the missing member or the expected
+ * type only in words, and records of the first edition hold just those words. No verdict depends on the result.
+ */
+import { splitFragment, toRelativePath } from './place.js';
 
 const REWORDINGS: [RegExp, string][] = [
   [/^Instance does not have required property (".*")$/s, 'lacks the required member $1'],

@@ -1,20 +1,20 @@
 /** Resolves the references of a JSON Schema within that schema. Nothing is fetched. */
 import { findDialect } from './dialects.js';
 import { at, isObject, type Json, type JsonObject, textAt } from './exact.js';
-import { listSubschemas } from './subschemas.js';
-import { splitPointer } from './violations.js';
+import { type Keys, splitPointer } from './place.js';
+import { isSchema, listSubschemas } from './subschemas.js';
 
 export interface SchemaReference {
   reference: string;
   /** They lead from the root to the schema that holds it. */
-  keys: (string | number)[];
+  keys: Keys;
   /** `external`: in another document. `missing`: it points into this one, and at no schema. */
   target: 'found' | 'missing' | 'external';
 }
 
 interface Part {
   schema: JsonObject;
-  keys: (string | number)[];
+  keys: Keys;
   /** The URI of the document that it belongs to. */
   base: string;
 }
@@ -87,7 +87,7 @@ export function listReferences(root: Json | undefined): SchemaReference[] {
         known.add(part.schema);
       }
     }
-    return isObject(schema) || typeof schema === 'boolean' ? 'found' : 'missing';
+    return isSchema(schema) ? 'found' : 'missing';
   };
 
   const references: SchemaReference[] = [];

@@ -1,18 +1,18 @@
 /** Our validator asserts `format` and skips `$dynamicRef`. The JSON Schema standard does the opposite in both. */
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from './exact.js';
+import { SCHEMA_MAPS } from './subschemas.js';
 
-const SCHEMA_MAPS = ['properties', 'patternProperties', 'dependentSchemas', 'dependencies', '$defs', 'definitions'];
 /** Their values are data, however much they look like schemas. */
 const DATA_KEYWORDS = ['const', 'enum', 'default', 'examples'];
 const ROOT_ID = 'https://schema.invalid/root';
 
-interface Subschema {
+interface SchemaPart {
   schema: JsonObject;
   /** No `$id` stands between it and the root. */
   isInRoot: boolean;
 }
 
-function* walkSchemas(value: Json, isInRoot: boolean): Generator<Subschema> {
+function* walkSchemas(value: Json, isInRoot: boolean): Generator<SchemaPart> {
   if (Array.isArray(value)) for (const item of value) yield* walkSchemas(item, isInRoot);
   if (!isObject(value)) return;
   const own = isInRoot && value.$id === undefined;
@@ -20,15 +20,16 @@ function* walkSchemas(value: Json, isInRoot: boolean): Generator<Subschema> {
   yield* walkChildren(value, own);
 }
 
-function* walkChildren(schema: JsonObject, isInRoot: boolean): Generator<Subschema> {
+/** Unlike `listSubschemas`, it goes under unknown keywords too: a reference may lead the validator there. */
+function* walkChildren(schema: JsonObject, isInRoot: boolean): Generator<SchemaPart> {
   for (const [keyword, member] of Object.entries(schema)) {
     if (DATA_KEYWORDS.includes(keyword)) continue;
-    yield* walkSchemas(SCHEMA_MAPS.includes(keyword) && isObject(member) ? Object.values(member) : member, isInRoot);
+    yield* walkSchemas(SCHEMA_MAPS.has(keyword) && isObject(member) ? Object.values(member) : member, isInRoot);
   }
 }
 
 /** The outermost anchor wins, and the root is always outermost. Any other choice depends on the value being validated. */
-function resolveDynamicRef(reference: string, all: Subschema[], rootId: string): string {
+function resolveDynamicRef(reference: string, all: SchemaPart[], rootId: string): string {
   const name = reference.slice(reference.indexOf('#') + 1);
   const targets = all.filter(({ schema }) => schema.$dynamicAnchor === name);
   if (targets.some(({ schema }) => schema.$anchor !== name))

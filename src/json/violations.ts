@@ -2,11 +2,11 @@
 import { dereference, type OutputUnit, type Schema, validate } from '@cfworker/json-schema';
 import { joinList, truncate } from '../common/text.js';
 import { at, isObject, type Json, listAt, stringifyJson, toPlainJson } from './exact.js';
-import { toRelativePath } from './place.js';
+import { type Keys, splitFragment, splitPointer, toRelativePath } from './place.js';
 
 export interface Violation {
   /** They lead to the value at fault, or to where a missing one belongs. */
-  keys: (string | number)[];
+  keys: Keys;
   /** Undefined if it is missing. */
   value?: Json;
   /** It continues a sentence whose subject is the place. */
@@ -19,25 +19,10 @@ export type ViolationFinder = (value: Json, definition?: string) => Violation[];
 const INTRODUCTIONS = ['$ref', 'allOf', 'properties', 'additionalProperties', 'items', 'propertyNames'];
 const MAX_VALUE_LENGTH = 40;
 
-export const splitPointer = (pointer: string): string[] =>
-  pointer
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-
-/** For a pointer in a URI, such as #/rows/a%20b. One that is badly encoded is read as it stands. */
-export function splitFragment(fragment: string): string[] {
-  try {
-    return splitPointer(decodeURI(fragment));
-  } catch {
-    return splitPointer(fragment);
-  }
-}
-
 export const describeViolation = ({ keys, problem }: Violation): string => `${toRelativePath(keys) || 'it'} ${problem}`;
 
 function locate(root: Json, location: string): Omit<Violation, 'problem'> {
-  const keys: Violation['keys'] = [];
+  const keys: Keys = [];
   let value: Json | undefined = root;
   for (const key of splitFragment(location)) {
     keys.push(Array.isArray(value) ? Number(key) : key);

@@ -1,9 +1,9 @@
 /** Reduces the exchanges of one step (repeats, redirects, pages, rounds, polls) to what the server finally answered. */
 import type { CaptureError, Headers, Outcome, RawCapture, ReasonCode } from '../formats/index.js';
-import { at, type Json, type JsonObject, stringifyJson, textAt, tryParseJson } from '../json/exact.js';
+import { at, type Json, type JsonObject, listAt, stringifyJson, textAt, tryParseJson } from '../json/exact.js';
 import { getHeader } from '../protocol/headers.js';
 import { LISTINGS } from '../protocol/operations.js';
-import { findEnvelopeFault, findLastReply, readMessages, readRequestMethod } from '../protocol/replies.js';
+import { findEnvelopeFault, findLastReply, isRedirect, readMessages, readRequestMethod } from '../protocol/replies.js';
 import { isCorrected, type Rules } from './corrections.js';
 import { describeAddress, findDisturbance, readUptake } from './disturbances.js';
 import { findFinalReply, readAcknowledgement } from './final-reply.js';
@@ -65,10 +65,6 @@ const ERROR_VERDICTS: Record<CaptureError['code'], (code: ReasonCode, reason: st
   withheld: unknown,
 };
 
-export function isRedirect(status: number | undefined): boolean {
-  return status !== undefined && status >= 300 && status < 400;
-}
-
 /** An HTTP error that is not a protocol error as well. */
 export function isHttpRefusal(answer: Answer | undefined): boolean {
   return answer?.outcomes.length === 1 && answer.outcomes[0] === 'http-error';
@@ -78,6 +74,13 @@ export function isHttpRefusal(answer: Answer | undefined): boolean {
 export function readContent(answer: Answer): Json | undefined {
   return answer.captures.at(-1)?.purpose ? answer.body() : answer.reply;
 }
+
+/** The body of the answer's last response, as it came. */
+export function readBodyText(answer: Answer | undefined): string {
+  return answer?.captures.at(-1)?.response?.body ?? '';
+}
+
+export const readListedTools = (answer: Answer | undefined): Json[] => listAt(answer?.reply, 'result', 'tools');
 
 export function paginates(step: ScriptStep): boolean {
   return step.body === undefined && (step.paginate ?? at(step.input, 'cursor') === undefined);

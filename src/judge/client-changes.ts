@@ -4,10 +4,8 @@ import type { ClientChange } from '../formats/index.js';
 import { hasPlaceholder, PLACEHOLDER } from '../formats/placeholders.js';
 import { isEqualJson } from '../json/compare.js';
 import { at, isObject, type Json, listAt, stringifyJson, textAt, tryParseJson } from '../json/exact.js';
-import { toJsonPath } from '../json/place.js';
+import { type Keys, toJsonPath } from '../json/place.js';
 import { type Agent, CUT_MARK, type OfferedTool, type ToolOutput } from '../presets/preset.js';
-
-type Keys = (string | number)[];
 
 /** A longer value is left to the captures. It is not shortened, since that could cut a secret in two. */
 const MAX_QUOTED_LENGTH = 80;
@@ -106,14 +104,19 @@ export function findTextChange(original: string, seen: string): ClientChange['ki
   return spellings.some((each) => hasRemnant(seen, each)) ? 'cut' : 'removed';
 }
 
+/** What a content block says in words: its text, an embedded resource's, or a link's address. */
+export const readBlockText = (block: Json): string | undefined =>
+  textAt(block, 'text') ?? textAt(block, 'resource', 'text') ?? textAt(block, 'uri');
+
+const readBlockData = (block: Json): string | undefined => textAt(block, 'data') ?? textAt(block, 'resource', 'blob');
+
 function findBlockChange(
   block: Json,
   { text, media }: ToolOutput,
   sentMedia: string[],
 ): ClientChange['kind'] | undefined {
-  const data = textAt(block, 'data') ?? textAt(block, 'resource', 'blob');
-  const words = textAt(block, 'text') ?? textAt(block, 'resource', 'text') ?? textAt(block, 'uri');
-  if (data === undefined) return findTextChange(words ?? stringifyJson(block), text);
+  const data = readBlockData(block);
+  if (data === undefined) return findTextChange(readBlockText(block) ?? stringifyJson(block), text);
   if (media.includes(data)) return undefined;
   // Base64 within a text is no image to a model.
   if (text.includes(data)) return 'retyped';
@@ -124,7 +127,7 @@ function findBlockChange(
 export function listResultChanges(reply: Json, output: ToolOutput, { framing }: Agent): ClientChange[] {
   const text = output.text.replace(framing, '');
   const blocks = listAt(reply, 'result', 'content');
-  const sentMedia = blocks.flatMap((block) => textAt(block, 'data') ?? textAt(block, 'resource', 'blob') ?? []);
+  const sentMedia = blocks.flatMap((block) => readBlockData(block) ?? []);
   const structured = at(reply, 'result', 'structuredContent');
   const message = textAt(reply, 'error', 'message');
   const changes: [Keys, ClientChange['kind'] | undefined][] = blocks.map((block, index) => [

@@ -4,7 +4,7 @@ import type { CallView, RawCapture, ToolView } from '../formats/index.js';
 import { isEqualJson } from '../json/compare.js';
 import { at, type Json, listAt, parseJson, stringifyJson, textAt } from '../json/exact.js';
 import type { Agent, OfferedTool } from '../presets/preset.js';
-import { findLastReply, parseRequest, readRequestMethod } from '../protocol/replies.js';
+import { findLastReply, readRequestMethod, readRequestParam } from '../protocol/replies.js';
 import { groupIntoCalls } from '../protocol/traffic.js';
 import { listResultChanges, listToolChanges } from './client-changes.js';
 import { type ModelTurn, readModelTurns } from './model-turns.js';
@@ -28,7 +28,7 @@ export interface Pairing {
 const isBetween = ({ id }: RawCapture, after: string | undefined, before: string | undefined): boolean =>
   (after === undefined || compareIds(id, after) > 0) && (before === undefined || compareIds(id, before) < 0);
 
-function readListedTools(listing: RawCapture[]): Json[] {
+function readToolsOfPages(listing: RawCapture[]): Json[] {
   return listing.flatMap((capture) => listAt(findLastReply([capture]), 'result', 'tools'));
 }
 
@@ -46,7 +46,7 @@ export function pairTools(captures: RawCapture[], turn: Pick<ModelTurn, 'id' | '
     ([first]) => first && readRequestMethod(first) === 'tools/list' && isBetween(first, undefined, turn.id),
   );
   const listing = listings.at(-1) ?? [];
-  const tools: PairedTool[] = readListedTools(listing).map((listed) => ({
+  const tools: PairedTool[] = readToolsOfPages(listing).map((listed) => ({
     name: textAt(listed, 'name') ?? '',
     listed,
   }));
@@ -134,7 +134,7 @@ export class ClientView {
         first?.sent &&
         isBetween(first, turn.id, next?.id) &&
         readRequestMethod(first) === 'tools/call' &&
-        textAt(parseRequest(first.request.body), 'params', 'name') === turn.asked?.tool,
+        readRequestParam(first, 'name') === turn.asked?.tool,
     );
     const reply = call && findLastReply(call);
     if (!output || !reply) return undefined;

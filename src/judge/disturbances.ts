@@ -6,7 +6,6 @@
 import { pluralize } from '../common/text.js';
 import type { Disturbance, RawCapture } from '../formats/index.js';
 import { at, isObject, type Json, stringifyJson } from '../json/exact.js';
-import { readChallengeParameter } from '../protocol/challenge.js';
 import { isCredentialName } from '../protocol/credential-names.js';
 import {
   INTERNAL_ERROR,
@@ -16,12 +15,12 @@ import {
   PARSE_ERROR,
   RESOURCE_NOT_FOUND,
 } from '../protocol/error-codes.js';
-import { getHeader } from '../protocol/headers.js';
-import { parseRequest, readRequestMethod } from '../protocol/replies.js';
+import { getHeader, readChallengeParameter } from '../protocol/headers.js';
+import { httpStatus, isAccessDenied, parseRequest, readRequestMethod } from '../protocol/replies.js';
 import { META } from '../protocol/revisions.js';
+import { withoutQuery } from '../protocol/urls.js';
 import { expectedStatuses, expectsOnly } from './expected.js';
 import {
-  httpStatus,
   LOST_SESSION,
   MISSING_CAPABILITY,
   RATE_LIMIT,
@@ -75,7 +74,7 @@ function isChallenge(capture: RawCapture): boolean {
 
 function isUnprovokedChallenge(capture: RawCapture, step: ScriptStep): boolean {
   const status = httpStatus(capture);
-  if (status !== 401 && status !== 403) return false;
+  if (!isAccessDenied(status)) return false;
   const changesCredentials = changedHeaders(step).some((name) => name !== 'mcp-session-id' && isCredentialName(name));
   if (step.token !== undefined || step.action === 'metadata' || changesCredentials) return false;
   if (step.lacksScope && status === 403) return false;
@@ -91,8 +90,7 @@ function namesLostSession(capture: RawCapture, step: ScriptStep): boolean {
   const { request, response } = capture;
   const status = httpStatus(capture);
   const isAboutAccess = step.token !== undefined || expectsStatus(step, capture);
-  if ((status === 401 || status === 403) && (isAboutAccess || getHeader(response?.headers, 'www-authenticate')))
-    return false;
+  if (isAccessDenied(status) && (isAboutAccess || getHeader(response?.headers, 'www-authenticate'))) return false;
   // A tool may have sessions of its own.
   const code = at(readError(capture), 'code');
   const mayBeFromTool = code === undefined || code === INTERNAL_ERROR || /session/i.test(request.body);
@@ -175,9 +173,8 @@ export function withoutRepeated(captures: RawCapture[], wasNotTakenUp: (capture:
   return [...captures.slice(0, first), ...kept.reverse()];
 }
 
-/** Without the query, which can hold a session ID or a key. */
 export function describeAddress({ request }: RawCapture): string {
-  return request.url?.replace(/[?#].*/s, '') ?? 'the server';
+  return request.url === undefined ? 'the server' : withoutQuery(request.url);
 }
 
 export function describeChallenge(capture: RawCapture): string {

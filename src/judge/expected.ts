@@ -1,5 +1,6 @@
 /** What an expectation implies, once its defaults are filled in. */
 import type { Expectation, Outcome, Step } from '../formats/index.js';
+import { isAccessDenied } from '../protocol/replies.js';
 
 export function expectedStatuses({ status }: Expectation = {}): number[] {
   return [status ?? []].flat();
@@ -19,5 +20,5 @@ export function expectsOnly(expect: Expectation | undefined, outcome: Outcome): 
 /** The statuses with which these steps expect the identity itself, and not a spoilt token, to be turned away. */
 export function listExpectedChallenges(steps: Step[]): number[] {
   const statuses = steps.flatMap(({ token, expect }) => (token === undefined ? expectedStatuses(expect) : []));
-  return statuses.filter((status) => status === 401 || status === 403);
+  return statuses.filter(isAccessDenied);
 }

@@ -12,6 +12,7 @@ import {
   readFrames,
   readMessages,
   readRequestMethod,
+  readRequestParam,
 } from '../protocol/replies.js';
 import { acknowledges } from '../protocol/subscriptions.js';
 import { isCorrected, type Rules } from './corrections.js';
@@ -73,7 +74,7 @@ function joinPages(reply: JsonObject, captures: RawCapture[], member: string, ru
   const pages = captures.map((_, index) => at(findLastReply(captures.slice(0, index + 1)), 'result')).filter(isObject);
   const next = textAt(reply.result, 'nextCursor');
   if (next !== undefined) {
-    const wasFollowed = captures.some(({ request }) => textAt(parseRequest(request.body), 'params', 'cursor') === next);
+    const wasFollowed = captures.some((capture) => readRequestParam(capture, 'cursor') === next);
     if (wasFollowed && !(isCorrected(rules, 'repeated-cursor') && bringsNewItems(pages, member))) {
       const reason = `Page ${pages.length} gives a cursor that was already followed, and no new item.`;
       return { verdict: failed('pagination-loop', reason) };

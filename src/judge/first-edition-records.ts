@@ -7,6 +7,7 @@ import type { Attempt, Comparison, Result, Run } from '../formats/index.js';
 import { runEdition } from './corrections.js';
 import type { ComparisonFacts } from './verdict.js';
 
+/** As it was then, whatever today's limit is. */
 const MAX_LISTED_FAULTS = 10;
 const KINDS = new Map<string, Comparison['kind']>([
   ['Outcome', 'outcome'],

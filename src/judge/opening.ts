@@ -2,9 +2,9 @@
 import type { RawCapture, Revision } from '../formats/index.js';
 import { at, type Json, listAt, stringifyJson, textAt } from '../json/exact.js';
 import { UNSUPPORTED_VERSION } from '../protocol/error-codes.js';
-import { readEvents, readRequestMethod } from '../protocol/replies.js';
+import { isAccessDenied, isRedirect, readEvents, readRequestMethod } from '../protocol/replies.js';
 import { isStateless, META } from '../protocol/revisions.js';
-import { type Answer, isRedirect, readAnswer, redirectVerdict } from './answer.js';
+import { type Answer, readAnswer, redirectVerdict } from './answer.js';
 import { isCorrected, type Rules } from './corrections.js';
 import { describeAddress, describeChallenge, readUptake } from './disturbances.js';
 import type { ScriptStep, Setup } from './script.js';
@@ -61,8 +61,7 @@ export function findRevisionMismatch({ reply }: Answer, revision: Revision): Ver
 export function refusedOpeningVerdict({ status, description, captures, reply }: Answer, revision: Revision): Verdict {
   const last = captures.at(-1) as RawCapture;
   const refused = (reason: string): Verdict => blocked('opening-refused', reason);
-  if (status === 401 || status === 403)
-    return refused(`The server ${describeChallenge(last)} (HTTP ${status} at the opening).`);
+  if (isAccessDenied(status)) return refused(`The server ${describeChallenge(last)} (HTTP ${status} at the opening).`);
   if (last.transport === 'sse' && last.request.method === 'POST' && (status ?? 0) >= 300)
     return refused(`The event stream announced the endpoint ${describeAddress(last)}, which gave ${description}.`);
   // Without a JSON-RPC error, nothing suggests that the revision is the trouble.

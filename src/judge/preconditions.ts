@@ -6,9 +6,9 @@ import { asText, at, stringifyJson, textAt } from '../json/exact.js';
 import { METHOD_NOT_FOUND, UNSUPPORTED_VERSION, URL_ELICITATION_REQUIRED } from '../protocol/error-codes.js';
 import { getHeader } from '../protocol/headers.js';
 import { findRequiredCapability, INPUT_METHODS, parseOperation } from '../protocol/operations.js';
-import { parseRequest } from '../protocol/replies.js';
+import { isAccessDenied, isRedirect, parseRequest } from '../protocol/replies.js';
 import { openingMethod } from '../protocol/revisions.js';
-import { type Answer, isRedirect, redirectVerdict } from './answer.js';
+import { type Answer, redirectVerdict } from './answer.js';
 import { isCorrected } from './corrections.js';
 import { readUptake } from './disturbances.js';
 import { expectedOutcomes, expectedStatuses, expectsOnly } from './expected.js';
@@ -40,10 +40,10 @@ function testsRefusal({ steps }: Script, { status = 0, captures }: Opening): boo
     const statuses = expectedStatuses(expect);
     if (token !== undefined || action === 'metadata' || statuses.includes(status)) return true;
     if (!isAnonymous) return false;
-    if (statuses.length) return statuses.includes(401) || statuses.includes(403);
+    if (statuses.length) return statuses.some(isAccessDenied);
     return expectsOnly(expect, 'http-error');
   };
-  return (status === 401 || status === 403) && steps.length > 0 && steps.every(isAboutSignIn);
+  return isAccessDenied(status) && steps.length > 0 && steps.every(isAboutSignIn);
 }
 
 /** The verdict that the opening alone gives, before any step is sent. */

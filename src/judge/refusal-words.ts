@@ -1,7 +1,7 @@
 /** The protocol gives some disturbances no code, so the server's own words are all that there is to go by. */
 import type { RawCapture } from '../formats/index.js';
 import { at, isObject, type Json, stringifyJson, textAt, walkStrings } from '../json/exact.js';
-import { findLastReply, listContentTexts, parseRequest, readMessages } from '../protocol/replies.js';
+import { findLastReply, httpStatus, listContentTexts, parseRequest, readMessages } from '../protocol/replies.js';
 import { expectedOutcomes } from './expected.js';
 import type { ScriptStep } from './script.js';
 
@@ -29,8 +29,6 @@ export const MISSING_CAPABILITY: Wording = {
 };
 
 export const SUBSCRIPTION_LIMIT = /subscriptions? limit|(too many|max(imum)?( number of)?) (\w+ )?subscriptions/i;
-
-export const httpStatus = ({ response }: RawCapture): number => response?.status ?? 0;
 
 export function readError(capture: RawCapture): Json | undefined {
   if (httpStatus(capture) < 300) return findLastReply([capture])?.error;

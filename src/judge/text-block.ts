@@ -2,20 +2,18 @@
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import type { Comparison, Match } from '../formats/index.js';
 import { type Json, listAt, parseJson, stringifyJson, TooDeepError, textAt } from '../json/exact.js';
+import type { Keys } from '../json/place.js';
 import { locateSyntaxError } from '../json/syntax-error.js';
 import { compareMatch, compareWithoutValue } from './matches.js';
 
-type Location = NonNullable<Comparison['location']>;
-
 /** Where the blocks of a tool's result, of a resource and of a prompt stand in a reply. */
-function listBlocks(reply: Json): Location[] {
-  const listPlaces = (list: string): Location[] =>
-    listAt(reply, 'result', list).map((_, index) => ['result', list, index]);
+function listBlocks(reply: Json): Keys[] {
+  const listPlaces = (list: string): Keys[] => listAt(reply, 'result', list).map((_, index) => ['result', list, index]);
   const content = [...listPlaces('content'), ...listPlaces('messages').map((place) => [...place, 'content'])];
   return [...content.filter((place) => textAt(reply, ...place, 'type') === 'text'), ...listPlaces('contents')];
 }
 
-function findFirstText(reply: Json): { text: string; location: Location } | undefined {
+function findFirstText(reply: Json): { text: string; location: Keys } | undefined {
   for (const block of listBlocks(reply)) {
     const text = textAt(reply, ...block, 'text');
     if (text !== undefined) return { text, location: [...block, 'text'] };
@@ -24,7 +22,7 @@ function findFirstText(reply: Json): { text: string; location: Location } | unde
 }
 
 /** Where a value of the inner JSON begins, once the text is written as a JSON string. */
-function findQuotedOffset(text: string, inner: Location = []): number {
+function findQuotedOffset(text: string, inner: Keys = []): number {
   const root = parseTree(text);
   const offset = (root && findNodeAtLocation(root, inner)?.offset) ?? 0;
   return stringifyJson(text.slice(0, offset)).length - 1;
@@ -32,7 +30,7 @@ function findQuotedOffset(text: string, inner: Location = []): number {
 
 export function compareTextMatch(match: Match, reply: Json | undefined): Comparison {
   if (reply === undefined) return compareMatch(match, undefined);
-  const withoutValue = (observed: string, met: false | null, location?: Location): Comparison =>
+  const withoutValue = (observed: string, met: false | null, location?: Keys): Comparison =>
     compareWithoutValue(match, observed, `there was ${observed}`, met, { found: 0, location });
   const block = findFirstText(reply);
   if (!block) return withoutValue('a reply without a text block', false);

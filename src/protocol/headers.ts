@@ -1,4 +1,4 @@
-import type { Headers } from '../formats/index.js';
+import type { Headers, RawCapture } from '../formats/index.js';
 import { at, isNumber, isObject, type Json, textAt } from '../json/exact.js';
 import { readOperation } from './operations.js';
 
@@ -10,6 +10,11 @@ export function getHeader(headers: Headers | undefined, name: string): string | 
 
 export function getMediaType(headers: Headers | undefined): string | undefined {
   return getHeader(headers, 'content-type')?.split(';')[0]?.trim().toLowerCase();
+}
+
+/** The session that an exchange is in, or that it opens. */
+export function readSessionId({ request, response }: Pick<RawCapture, 'request' | 'response'>): string | undefined {
+  return getHeader(request.headers, 'mcp-session-id') ?? getHeader(response?.headers, 'mcp-session-id');
 }
 
 /** Sets each header, or drops it where the value is null. */
@@ -44,15 +49,20 @@ function encodeHeaderValue(value: string): string {
   return isPlain ? value : wrapHeaderValue(value);
 }
 
+/** Undefined if it is not base64. */
+export function decodeBase64Text(encoded: string): string | undefined {
+  try {
+    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads an `Mcp-Name` or `Mcp-Param-*` value. */
 export function decodeHeaderValue(value: string): string {
   const encoded = BASE64_WRAPPER.exec(value)?.[1];
   if (encoded === undefined) return value;
-  try {
-    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0)));
-  } catch {
-    return value;
-  }
+  return decodeBase64Text(encoded) ?? value;
 }
 
 export interface MirroredArgument {
@@ -88,4 +98,22 @@ export function buildMirroredHeaders(message: Json | undefined, tool: Json | und
     if (isPrimitive && isToken(header)) headers[`Mcp-Param-${header}`] = encodeHeaderValue(String(value));
   }
   return headers;
+}
+
+/** A quoted value is taken whole, so that a description cannot pass for a parameter. */
+const CHALLENGE_PARAMETER = /(?<![\w-])([\w-]+) *= *(?:"((?:[^"\\]|\\.)*)"|([^\s,"]+))/g;
+
+/** One parameter of the `WWW-Authenticate` header (RFC 6750). `name` is in lower case. */
+export function readChallengeParameter(
+  capture: Pick<RawCapture, 'response'> | undefined,
+  name: string,
+): string | undefined {
+  const header = getHeader(capture?.response?.headers, 'www-authenticate') ?? '';
+  const [, , quoted, bare] =
+    [...header.matchAll(CHALLENGE_PARAMETER)].find(([, key]) => key?.toLowerCase() === name) ?? [];
+  return quoted?.replace(/\\(.)/g, '$1') ?? bare;
+}
+
+export function splitScopes(text: string | undefined): string[] {
+  return [...new Set(text?.split(/\s+/).filter(Boolean))];
 }

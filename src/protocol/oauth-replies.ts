@@ -2,6 +2,8 @@
 import type { RawCapture } from '../formats/index.js';
 import { isObject, type JsonObject, textAt, tryParseJson } from '../json/exact.js';
 import { getHeader } from './headers.js';
+import { isRedirect } from './replies.js';
+import { withoutQuery } from './urls.js';
 
 type Answered = Pick<RawCapture, 'response'>;
 
@@ -36,7 +38,7 @@ export function describeOAuthReply(capture: Answered): string {
   const error = [readOAuthError(capture), textAt(readOAuthReply(capture), 'error_description')].filter(Boolean);
   const detail = readAccessToken(capture) ? 'with a token' : error.join(': ').replace(/\.$/, '');
   const { status = 0, headers } = capture.response ?? {};
-  const location = status >= 300 && status < 400 && getHeader(headers, 'location')?.replace(/[?#].*/s, '');
+  const location = isRedirect(status) && withoutQuery(getHeader(headers, 'location') ?? '');
   return [`HTTP ${status}`, location && `a redirect to ${location} that is not followed`, detail]
     .filter(Boolean)
     .join(', ');

@@ -67,6 +67,17 @@ export function toFrame(text: string): Frame {
   }
 }
 
+export const httpStatus = ({ response }: RawCapture): number => response?.status ?? 0;
+
+export function isRedirect(status: number | undefined): boolean {
+  return status !== undefined && status >= 300 && status < 400;
+}
+
+/** HTTP 401 or 403, whether or not it comes with a challenge. */
+export function isAccessDenied(status: number | undefined): boolean {
+  return status === 401 || status === 403;
+}
+
 export function isEventStream({ response }: Pick<RawCapture, 'response'>): boolean {
   return getMediaType(response?.headers) === 'text/event-stream';
 }
@@ -103,7 +114,7 @@ export function readFrames(capture: RawCapture): Frame[] {
   return frames;
 }
 
-function parseMessages(body: string): JsonObject[] {
+export function parseMessages(body: string): JsonObject[] {
   return [tryParseJson(body)].flat().filter(isObject);
 }
 
@@ -158,6 +169,11 @@ export function readReplyJson(capture: RawCapture): Json | undefined {
 
 export function readRequestMethod({ request }: { request: { body: string } }): string | undefined {
   return textAt(parseRequest(request.body), 'method');
+}
+
+/** A param of the request that is text, such as a cursor or a tool's name. */
+export function readRequestParam({ request }: { request: { body: string } }, name: string): string | undefined {
+  return textAt(parseRequest(request.body), 'params', name);
 }
 
 export function readResult(capture: RawCapture | undefined): Json | undefined {

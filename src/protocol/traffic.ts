@@ -4,7 +4,7 @@ import { at, type Json, textAt } from '../json/exact.js';
 import { getHeader } from './headers.js';
 import { readIntent } from './intent.js';
 import { formatOperation, readOperation } from './operations.js';
-import { findLastReply, parseRequest, readEvents } from './replies.js';
+import { findLastReply, parseRequest, readEvents, readRequestParam } from './replies.js';
 
 const OPENING_METHODS = ['initialize', 'notifications/initialized', 'server/discover'];
 
@@ -51,7 +51,7 @@ function findContinuationKey(call: RawCapture[], last: RawCapture, readsBareEven
     const { events, lastEventId } = readEvents(last.response?.body ?? '');
     return `event ${readsBareEventIds ? lastEventId : events.findLast(({ id }) => id !== undefined)?.id}`;
   }
-  const task = findStartedTask(reply.result) ?? textAt(parseRequest(last.request.body), 'params', 'taskId');
+  const task = findStartedTask(reply.result) ?? readRequestParam(last, 'taskId');
   if (task !== undefined) return `task ${task}`;
   if (at(reply, 'result', 'resultType') === 'input_required') return `round ${describeRequest(first)}`;
   const cursor = textAt(reply, 'result', 'nextCursor');

@@ -1,4 +1,6 @@
 /** A capture in full, for a reader: the request, and beside it the reply. */
+
+import { resultKey } from '../formats/ids.js';
 import type { Capture, Headers } from '../formats/index.js';
 import { listAt, textAt } from '../json/exact.js';
 import { indentJson } from '../json/indent.js';
@@ -71,7 +73,7 @@ export function captureBlocks(capture: Capture): Block[] {
       ['Operation', capture.operation],
       [
         'Case',
-        `${capture.case} on ${capture.path} (${capture.transport}), attempt ${capture.attempt}${capture.step ? `, step ${capture.step}` : ''}`,
+        `${resultKey(capture)} (${capture.transport}), attempt ${capture.attempt}${capture.step ? `, step ${capture.step}` : ''}`,
       ],
       ['Role', `${role}${origin ? `, ${origin}` : ''}${identity ? `, as ${identity}` : ''}`],
       ['Time (UTC)', `${capture.startedAt} to ${capture.endedAt}; ${capture.durationMs} ms`],

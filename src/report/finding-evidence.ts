@@ -2,6 +2,7 @@
 import { pluralize } from '../common/text.js';
 import type { RunResult } from '../engagement/deciding-result.js';
 import type { LedgerEntry } from '../engagement/ledger.js';
+import { resultKey } from '../formats/ids.js';
 import type { Capture, Comparison, Finding } from '../formats/index.js';
 import { hasPlaceholder } from '../formats/placeholders.js';
 import { describeObtained } from '../judge/coverage.js';
@@ -109,7 +110,7 @@ function resultBlocks(result: RunResult, entry: LedgerEntry, context: Context): 
   const last = findDecisiveCapture(result, report);
   const { capture, failures } = last ? findFailingPage(last, unmet, attempt?.evidence ?? [], report) : { failures: [] };
   const basis = obtained === 'scripted' ? '' : `, ${describeObtained(result)}`;
-  const name = `${result.case} on ${result.path}, run ${result.run} (${status}${basis})`;
+  const name = `${resultKey(result)}, run ${result.run} (${status}${basis})`;
   const sentences = sentenceBlocks(result, capture);
   const isChosen = capture !== undefined && finding.excerpt?.evidence === capture.id;
   const description = JSON.stringify([capture?.operation, sentences]);

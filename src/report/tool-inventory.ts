@@ -4,7 +4,7 @@ import { isUnchanged } from '../engagement/changes.js';
 import { withoutSurveys } from '../engagement/surveys.js';
 import type { Capture, Run } from '../formats/index.js';
 import { at, isObject, type Json, listAt, stringifyJson, textAt } from '../json/exact.js';
-import { parseRequest, readResult } from '../protocol/replies.js';
+import { readRequestParam, readResult } from '../protocol/replies.js';
 import { groupByValue, type ReportFacts } from './facts.js';
 
 export interface Inventory {
@@ -31,17 +31,20 @@ export function measureTool(tool: Json): number {
   return stringifyJson(shown).length;
 }
 
-const getCursor = ({ request }: Capture): string | undefined => textAt(parseRequest(request.body), 'params', 'cursor');
-
 /** The pages of one step, if they lead from the first to the last. */
 function readWholeListing(captures: Capture[]): Omit<Inventory, 'run'> | undefined {
   const pages = captures.filter((capture) => Array.isArray(at(readResult(capture), 'tools')));
   const [first] = pages;
   const last = pages.at(-1);
-  if (!first || !last || getCursor(first) !== undefined || textAt(readResult(last), 'nextCursor') !== undefined)
+  if (
+    !first ||
+    !last ||
+    readRequestParam(first, 'cursor') !== undefined ||
+    textAt(readResult(last), 'nextCursor') !== undefined
+  )
     return undefined;
   // An observed client may list the tools more than once.
-  const own = pages.slice(pages.findLastIndex((page) => getCursor(page) === undefined));
+  const own = pages.slice(pages.findLastIndex((page) => readRequestParam(page, 'cursor') === undefined));
   const tools = own.flatMap((page) => listAt(readResult(page), 'tools'));
   return { path: first.path, identity: first.identity, evidence: own.map(({ id }) => id), tools };
 }

@@ -2,14 +2,13 @@
 import { compareIds } from '../common/text.js';
 import { runOfEvidenceId, toScopeCaseId } from '../formats/ids.js';
 import type { Attempt, Capture, Path, Result, Scope } from '../formats/index.js';
-import { isRedirect } from '../judge/answer.js';
 import { buildScript } from '../judge/cases.js';
 import { getRulesOfRun } from '../judge/corrections.js';
 import { judgeObserved } from '../judge/observed.js';
 import type { Script, ScriptStep, Setup } from '../judge/script.js';
 import { fillInTrial, formatTrialTag } from '../judge/trials.js';
-import { getHeader } from '../protocol/headers.js';
-import { readRequestMethod } from '../protocol/replies.js';
+import { getHeader, readSessionId } from '../protocol/headers.js';
+import { isRedirect, readRequestMethod } from '../protocol/replies.js';
 import { groupIntoCalls } from '../protocol/traffic.js';
 import type { ReportFacts } from '../report/facts.js';
 import { planRequirements } from '../requirements/plan.js';
@@ -73,9 +72,6 @@ export const isStreamOpening = ({ transport, request, purpose }: Capture): boole
 const asksToOpen = (capture: Capture): boolean =>
   ['initialize', 'server/discover'].includes(readRequestMethod(capture) ?? '');
 
-const readSession = ({ request, response }: Capture): string | undefined =>
-  getHeader(request.headers, 'mcp-session-id') ?? getHeader(response?.headers, 'mcp-session-id');
-
 const isSameCaller = (a: Capture, b: Capture): boolean => a.identity === b.identity && a.origin === b.origin;
 
 /** The last opening before this exchange that can be its own. */
@@ -85,7 +81,7 @@ function searchOpening(capture: Capture, records: Records): Capture[] {
   const found: Capture[] = [];
   for (const { id, role, path } of entries.toReversed()) {
     const each = role === 'opening' && path === capture.path && compareIds(id, capture.id) < 0 && records.capture(id);
-    if (!each || !isSameCaller(each, capture) || (session !== undefined && readSession(each) !== session)) continue;
+    if (!each || !isSameCaller(each, capture) || (session !== undefined && readSessionId(each) !== session)) continue;
     found.unshift(each);
     if (capture.transport === 'sse' ? isStreamOpening(each) : asksToOpen(each)) return found;
   }

@@ -1,5 +1,6 @@
 /** The data at the top of a reproduction script. The code in templates/reproduction/ carries it out. */
 import type { Headers, Transport } from '../formats/index.js';
+import type { Keys } from '../json/place.js';
 
 /** How a value is written in its place: as JSON, inside a JSON string, or in a URL. Without one, as it is. */
 export type Encoding = 'json' | 'in-json-text' | 'url';
@@ -54,7 +55,7 @@ export interface PlannedRequest {
   saves?: Record<string, ValuePlace>;
   expected?: string[];
   /** The keys of the part of a long reply to show. */
-  focus?: (string | number)[];
+  focus?: Keys;
   recorded?: RecordedReply;
 }
 

@@ -5,6 +5,7 @@ import type { Comparison, Match } from '../formats/index.js';
 import { asText, at, stringifyJson } from '../json/exact.js';
 import { toRelativePath, withoutRoot } from '../json/place.js';
 import { mapWithinTimeLimit } from '../json/time-limit.js';
+import { MAX_LISTED_FAULTS } from '../judge/checks/passive.js';
 import { describeConditions } from '../judge/conditions.js';
 import { compareMatch, describeMatchSubject } from '../judge/matches.js';
 import {
@@ -15,14 +16,7 @@ import {
   type Verdict,
   verdictFromComparisons,
 } from '../judge/verdict.js';
-import {
-  buildSentence,
-  describeResult,
-  type ItemResult,
-  listDistinct,
-  listFaults,
-  MAX_LISTED_FAULTS,
-} from './describe-items.js';
+import { buildSentence, describeResult, type ItemResult, listDistinct, listFaults } from './describe-items.js';
 import type { ResolvedRequirement } from './resolve.js';
 import type { Item } from './views/view.js';
 

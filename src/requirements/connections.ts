@@ -1,12 +1,13 @@
 /** Before 2026-07-28 some rules hold for each connection. A capture does not name its connection, so it is inferred. */
 import type { RawCapture } from '../formats/index.js';
 import { at, type Json, stringifyJson } from '../json/exact.js';
-import { getHeader } from '../protocol/headers.js';
+import { readSessionId } from '../protocol/headers.js';
 import { hasSent, readSent } from './server-messages.js';
 
-function findSession({ transport, request, response }: RawCapture): string | undefined {
+function findSession(capture: RawCapture): string | undefined {
+  const { transport, request } = capture;
   if (transport === 'sse') return request.method === 'POST' ? request.url : undefined;
-  return getHeader(request.headers, 'mcp-session-id') ?? getHeader(response?.headers, 'mcp-session-id');
+  return readSessionId(capture);
 }
 
 const isInitialize = (capture: RawCapture): boolean => hasSent(capture, 'initialize');

@@ -3,6 +3,7 @@
 import { groupBy } from '../common/group-by.js';
 import { joinAtMost, joinList, truncate } from '../common/text.js';
 import type { Comparison } from '../formats/index.js';
+import { MAX_LISTED_FAULTS } from '../judge/checks/passive.js';
 import { describeDemands } from '../judge/conditions.js';
 import { describeMatchSubject } from '../judge/matches.js';
 import { buildItemsSentence } from '../judge/sentences/aspects.js';
@@ -11,7 +12,6 @@ import { isCredentialName } from '../protocol/credential-names.js';
 import type { ResolvedRequirement } from './resolve.js';
 import type { Item } from './views/view.js';
 
-export const MAX_LISTED_FAULTS = 10;
 const MAX_NAMES = 4;
 const MAX_FAULT_LENGTH = 160;
 

@@ -1,4 +1,5 @@
 /** Reads the markup of an app's page: how it begins, what it loads, and whether a content security policy lets it. */
+import { parseHttpUrl } from '../protocol/urls.js';
 
 export interface PageSource {
   /** The list in a UI resource's `csp` that has to cover it. */
@@ -28,8 +29,8 @@ function readSource(element: string, attributes: string): PageSource | undefined
   if (!isStylesheet && !ELEMENTS_WITH_SRC.includes(element)) return undefined;
   // A host serves the page over HTTPS.
   const address = (values.get(isStylesheet ? 'href' : 'src') ?? '').replace(/^\s*\/\//, 'https://');
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+  const url = parseHttpUrl(address);
+  if (!url) return undefined;
   return { list: element === 'iframe' ? 'frameDomains' : 'resourceDomains', url };
 }
 

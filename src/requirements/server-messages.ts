@@ -1,11 +1,11 @@
 /** Reads what a server sent out of a run's traffic, for the passive views. */
 import type { RawCapture, Revision } from '../formats/index.js';
 import { isEqualJson } from '../json/compare.js';
-import { at, isObject, type Json, type JsonObject, textAt, tryParseJson } from '../json/exact.js';
+import { at, isObject, type Json, type JsonObject, textAt } from '../json/exact.js';
 import { indexListedTools } from '../judge/checks/structured-output.js';
 import { getHeader } from '../protocol/headers.js';
 import { getSubjectParam, INPUT_METHODS, isNotification } from '../protocol/operations.js';
-import { readMessages } from '../protocol/replies.js';
+import { parseMessages, readMessages } from '../protocol/replies.js';
 import { isStateless, META } from '../protocol/revisions.js';
 import { findStartedTask } from '../protocol/traffic.js';
 
@@ -29,8 +29,9 @@ const sentByCapture = new WeakMap<RawCapture, JsonObject[]>();
 
 /** Our own requests and notifications in an exchange. */
 export function readSent(capture: RawCapture): JsonObject[] {
-  const parse = (): JsonObject[] => [tryParseJson(capture.request.body)].flat().filter(isObject);
-  const sent = sentByCapture.get(capture) ?? parse().filter(({ method }) => typeof method === 'string');
+  const sent =
+    sentByCapture.get(capture) ??
+    parseMessages(capture.request.body).filter(({ method }) => typeof method === 'string');
   sentByCapture.set(capture, sent);
   return sent;
 }

@@ -1,8 +1,8 @@
 /** Counts what disturbed a run, so that the report can tell of it once and not under every case. */
 import type { PathConditions, RawCapture } from '../formats/index.js';
-import { isRedirect } from '../judge/answer.js';
 import { describeAddress, findDisturbance } from '../judge/disturbances.js';
 import { getHeader } from '../protocol/headers.js';
+import { isRedirect } from '../protocol/replies.js';
 
 const MAX_REDIRECTS = 10;
 

@@ -3,6 +3,7 @@ import { toUtcDay } from '../common/dates.js';
 import type { Path, PermittedOperation, Scope } from '../formats/index.js';
 import { fitsPattern, type Operation, PLAIN_GET, parseOperation, REGISTER } from '../protocol/operations.js';
 import { isStateless, openingMethod, REVISIONS, TASKS } from '../protocol/revisions.js';
+import { parseHttpUrl } from '../protocol/urls.js';
 
 export type Permission = Exclude<PermittedOperation, string>;
 
@@ -87,15 +88,6 @@ export function checkTestingDates({ authorization: { from, until } }: Scope): st
   const today = toUtcDay(new Date());
   if (today >= from && today <= until) return undefined;
   return `Testing is permitted from ${from} to ${until} (UTC), and today is ${today}.`;
-}
-
-export function parseHttpUrl(text: string | undefined, base?: string): URL | undefined {
-  const url = text !== undefined && URL.canParse(text, base) ? new URL(text, base) : undefined;
-  return url && ['http:', 'https:'].includes(url.protocol) ? url : undefined;
-}
-
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 export function listPermittedOrigins({ paths, authorization }: Scope): Set<string> {

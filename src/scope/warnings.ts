@@ -2,13 +2,8 @@ import { isTodo, joinList } from '../common/text.js';
 import type { Case, Match, Scope } from '../formats/index.js';
 import { walkStrings } from '../json/exact.js';
 import { findSkippingWildcard } from '../judge/matches.js';
-import {
-  describeEndpointToAdd,
-  isLoopback,
-  listPermittedOperations,
-  listUnpermittedPageOrigins,
-  parseHttpUrl,
-} from './permissions.js';
+import { isLoopback, parseHttpUrl } from '../protocol/urls.js';
+import { describeEndpointToAdd, listPermittedOperations, listUnpermittedPageOrigins } from './permissions.js';
 import { listCasePathIds } from './plan.js';
 
 /** The keys that still hold the text that `init` wrote. */

@@ -10,7 +10,7 @@ import { findRequiredCapability, LISTINGS } from '../protocol/operations.js';
 import { findLastReply, readResult } from '../protocol/replies.js';
 import type { RunContext } from '../run/run-context.js';
 import { findPermission } from '../scope/permissions.js';
-import { isChallenge } from './openings.js';
+import { wasDenied } from './openings.js';
 
 const NAME_KEYS = { tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' };
 type Member = keyof typeof NAME_KEYS;
@@ -67,7 +67,7 @@ export async function listOffer(runContext: RunContext, caller: RequestContext):
     const pages = captures.map(readResult);
     const items = pages.flatMap((page) => listAt(page, member));
     offer[member] = [...new Set(items.flatMap((item) => textAt(item, NAME_KEYS[member]) ?? []))];
-    if (isChallenge(captures.at(-1))) offer.challenge = captures.at(-1);
+    if (wasDenied(captures.at(-1))) offer.challenge = captures.at(-1);
     const shortfall = describeShortfall(captures, pages.at(-1), member);
     if (shortfall) offer.notes.push(`${method} gave no whole listing. ${shortfall}`);
   }

@@ -2,6 +2,7 @@
 import type { RequestContext } from '../client/request-context.js';
 import type { Path, RawCapture, Revision, Scope } from '../formats/index.js';
 import { type Opening, readOpening } from '../judge/opening.js';
+import { isAccessDenied } from '../protocol/replies.js';
 import { listRevisions, openingMethod } from '../protocol/revisions.js';
 import type { RunContext } from '../run/run-context.js';
 import { findPermission, isHousekeeping } from '../scope/permissions.js';
@@ -23,8 +24,7 @@ const FINAL_ERRORS = ['no-connection', 'certificate', 'outside-scope', 'stopped'
 /** A server may pass over a method that it does not know, so one silence says little. */
 const MAX_SILENCES = 2;
 
-export const isChallenge = (capture: RawCapture | undefined): boolean =>
-  capture?.response?.status === 401 || capture?.response?.status === 403;
+export const wasDenied = (capture: RawCapture | undefined): boolean => isAccessDenied(capture?.response?.status);
 
 export function maySend(method: string, path: Path, scope: Scope): boolean {
   return isHousekeeping({ method }, path) || findPermission(scope, { method }) !== undefined;
@@ -63,7 +63,7 @@ export async function findRevisions(runContext: RunContext, context: RequestCont
     const opening = await tryOpening(runContext, { ...context, path: { ...path, protocol } });
     openings.set(protocol, opening);
     const last = opening.captures.at(-1);
-    if (isChallenge(last)) challenge = last;
+    if (wasDenied(last)) challenge = last;
     if (last?.error?.code === 'timeout') silences++;
     const isHopeless = FINAL_ERRORS.includes(last?.error?.code ?? '') || silences >= MAX_SILENCES;
     if (challenge || isHopeless || runContext.signal.aborted) break;

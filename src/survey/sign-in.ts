@@ -4,9 +4,8 @@ import { type RequestContext, withRole } from '../client/request-context.js';
 import { findIssuerMetadata, findResourceMetadata, trimSlash } from '../client/sign-in/discovery.js';
 import type { RawCapture, SurveyedSignIn } from '../formats/index.js';
 import { at, type Json, listAt, textAt } from '../json/exact.js';
-import { readChallengeParameter, splitScopes } from '../protocol/challenge.js';
-import { getHeader } from '../protocol/headers.js';
-import { parseHttpUrl } from '../scope/permissions.js';
+import { getHeader, readChallengeParameter, splitScopes } from '../protocol/headers.js';
+import { parseHttpUrl } from '../protocol/urls.js';
 
 /** RFC 8414 gives these for metadata that lists none. */
 const DEFAULT_GRANTS = ['authorization_code', 'implicit'];

@@ -12,6 +12,7 @@ import {
   SIGN_IN,
   type SignInTest,
 } from '../protocol/operations.js';
+import { parseHttpUrl } from '../protocol/urls.js';
 import {
   addCost,
   checkTestingDates,
@@ -24,7 +25,6 @@ import {
   isTaskRequest,
   listPermittedOrigins,
   type Permission,
-  parseHttpUrl,
   RESERVED_HEADER,
 } from '../scope/permissions.js';
 

@@ -1,6 +1,6 @@
 import type { Agent } from 'node:http';
 import { getProxyForUrl } from 'proxy-from-env';
-import { isLoopback } from '../scope/permissions.js';
+import { isLoopback } from '../protocol/urls.js';
 
 /** The proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY choose. Plain HTTP to this machine never takes one. */
 export function findProxy(url: URL): string | undefined {

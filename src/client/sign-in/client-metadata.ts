@@ -2,7 +2,7 @@
 import { TOOL_VERSION } from '../../common/assets.js';
 import type { Oauth, SignInRecord } from '../../formats/index.js';
 import type { JsonObject } from '../../json/exact.js';
-import { isLoopback, parseHttpUrl } from '../../scope/permissions.js';
+import { isLoopback, parseHttpUrl } from '../../protocol/urls.js';
 
 export type ClientAuthentication = SignInRecord['clientAuthentication'];
 

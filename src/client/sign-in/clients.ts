@@ -1,7 +1,7 @@
 /** The OAuth clients of one identity at one authorization server: chosen, registered, and in the end deleted. */
 import type { Oauth, RawCapture, RegisteredClient, SignInRecord } from '../../formats/index.js';
 import { at, type JsonObject, listAt, stringifyJson, textAt } from '../../json/exact.js';
-import { splitScopes } from '../../protocol/challenge.js';
+import { splitScopes } from '../../protocol/headers.js';
 import { describeOAuthReply, isSuccess, mayHaveRegistered, readOAuthReply } from '../../protocol/oauth-replies.js';
 import { buildHttpRequest } from '../links/http-request.js';
 import { type RequestContext, toShutdownContext } from '../request-context.js';

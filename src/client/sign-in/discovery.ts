@@ -2,8 +2,8 @@
 
 import type { Oauth, RawCapture } from '../../formats/index.js';
 import { isObject, type JsonObject, listAt, textAt, tryParseJson } from '../../json/exact.js';
-import { readChallengeParameter } from '../../protocol/challenge.js';
-import { parseHttpUrl } from '../../scope/permissions.js';
+import { readChallengeParameter } from '../../protocol/headers.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import { buildHttpRequest, fetchPage, type HttpClient } from '../links/http-request.js';
 import type { RequestContext } from '../request-context.js';
 import { assertAnswered, labelSignInRequest } from './exchange.js';

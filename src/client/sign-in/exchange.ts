@@ -7,8 +7,8 @@ import { isCredentialParameter } from '../../protocol/credential-names.js';
 import { getHeader } from '../../protocol/headers.js';
 import { readAccessToken } from '../../protocol/oauth-replies.js';
 import { readBasicCredentials, readPresentedToken } from '../../protocol/oauth-requests.js';
+import { isSafeForSecrets, parseHttpUrl } from '../../protocol/urls.js';
 import { MIN_SECRET_LENGTH } from '../../redact/secret-span.js';
-import { isLoopback, parseHttpUrl } from '../../scope/permissions.js';
 import type { Permit } from '../../wire/guard.js';
 import { exchangeHttp } from '../../wire/http.js';
 import type { Received, WaitLimits } from '../../wire/inbox.js';
@@ -98,10 +98,6 @@ export function toSignInContext(context: RequestContext): RequestContext {
 export function assertAnswered(capture: RawCapture | undefined): void {
   if (capture?.disturbance) throw new SignInFailure(disturbanceVerdict(capture.disturbance, capture).reason);
   if (capture?.error) throw new SignInFailure(capture.error.message);
-}
-
-export function isSafeForSecrets(url: URL | undefined): url is URL {
-  return url !== undefined && (url.protocol === 'https:' || isLoopback(url));
 }
 
 /** `name` is that of the endpoint in the server's metadata, without "_endpoint". */

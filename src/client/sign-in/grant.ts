@@ -1,7 +1,7 @@
 /** One sign-in and the tokens that follow from it. They are never written anywhere. */
 import type { RawCapture, SignInRecord } from '../../formats/index.js';
 import { asText, textAt } from '../../json/exact.js';
-import { splitScopes } from '../../protocol/challenge.js';
+import { splitScopes } from '../../protocol/headers.js';
 import { describeOAuthReply, readAccessToken, readOAuthError, readOAuthReply } from '../../protocol/oauth-replies.js';
 import type { RequestContext } from '../request-context.js';
 import { type AuthorizationServer, suggestRemedy, type Wanted } from './authorization-server.js';

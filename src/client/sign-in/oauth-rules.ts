@@ -1,13 +1,12 @@
 /** The rules of the scope for an identity's `oauth`. */
 import type { Identity, Oauth, Scope } from '../../formats/index.js';
 import { formatOperation, REGISTER } from '../../protocol/operations.js';
+import { isLoopback, parseHttpUrl } from '../../protocol/urls.js';
 import {
   describeOperationToAdd,
   findPermission,
-  isLoopback,
   isOrdinarySignIn,
   listPermittedOrigins,
-  parseHttpUrl,
 } from '../../scope/permissions.js';
 import { findIneffectiveKeys, invalid, type Mistakes, mistake } from '../../scope/rules/mistakes.js';
 import type { Place } from '../../yaml/shape.js';

@@ -2,7 +2,7 @@
 import type { Oauth, RawCapture, SignInRecord } from '../../formats/index.js';
 import { type JsonObject, listAt, textAt, tryParseJson } from '../../json/exact.js';
 import { expectedOutcomes } from '../../judge/expected.js';
-import { readChallengeParameter, splitScopes } from '../../protocol/challenge.js';
+import { readChallengeParameter, splitScopes } from '../../protocol/headers.js';
 import type { RequestContext } from '../request-context.js';
 
 export interface ScopeChoice extends Pick<SignInRecord, 'scopes' | 'scopesFrom'> {

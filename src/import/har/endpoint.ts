@@ -1,18 +1,17 @@
 /** Picks the entries that belong to the scoped endpoint. A browser records everything else that the person did, too. */
 import { groupBy } from '../../common/group-by.js';
 import { textAt } from '../../json/exact.js';
-import { isRedirect } from '../../judge/answer.js';
 import { getHeader } from '../../protocol/headers.js';
-import { readEvents } from '../../protocol/replies.js';
-import { parseHttpUrl } from '../../scope/permissions.js';
+import { isRedirect, readEvents } from '../../protocol/replies.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import type { HarFile } from './bodies.js';
 import { type Entry, type RawEntry, readEntry } from './entries.js';
 
 /** A client may add to the query, but what the scope has there can select a tenant. */
 export function matchesEndpoint(endpoint: URL, url: URL): boolean {
-  const withoutQuery = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/$/, '');
+  const toOriginAndPath = ({ origin, pathname }: URL): string => origin + pathname.replace(/\/$/, '');
   return (
-    withoutQuery(endpoint) === withoutQuery(url) &&
+    toOriginAndPath(endpoint) === toOriginAndPath(url) &&
     [...endpoint.searchParams].every(([name, value]) => url.searchParams.has(name, value))
   );
 }

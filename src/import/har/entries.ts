@@ -2,7 +2,7 @@
 import type { CaptureError, Headers } from '../../formats/index.js';
 import { asText, at, type Json, listAt, textAt } from '../../json/exact.js';
 import { getHeader } from '../../protocol/headers.js';
-import { parseHttpUrl } from '../../scope/permissions.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import { parseTimestamp } from '../imported-traffic.js';
 import { refuse } from '../refusals.js';
 import { type Body, type HarFile, numberAt, readRequestBody, readResponseBody } from './bodies.js';

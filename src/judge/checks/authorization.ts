@@ -4,6 +4,7 @@ import type { Comparison } from '../../formats/index.js';
 import { at, isObject, type Json, listAt, stringifyJson } from '../../json/exact.js';
 import { getHeader } from '../../protocol/headers.js';
 import { openingMethod } from '../../protocol/revisions.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import { type Answer, isHttpRefusal } from '../answer.js';
 import type { Answers, Script, ScriptStep } from '../script.js';
 import { compareAspect } from '../sentences/aspects.js';
@@ -106,7 +107,7 @@ function tokenRequired(context: CheckContext): Script {
 
 /** A URL parser repairs text such as "https:example.com", which metadata may not give as an address. */
 function parseStrictHttpUrl(value: Json | undefined): URL | undefined {
-  return typeof value === 'string' && /^https?:\/\//i.test(value) && URL.canParse(value) ? new URL(value) : undefined;
+  return typeof value === 'string' && /^https?:\/\//i.test(value) ? parseHttpUrl(value) : undefined;
 }
 
 /** Clients accept as the resource the endpoint itself, or a part of its origin that contains it. */

@@ -3,10 +3,10 @@
 import { groupBy } from '../../common/group-by.js';
 import { pluralize } from '../../common/text.js';
 import type { Comparison } from '../../formats/index.js';
-import { at, type Json, listAt, stringifyJson, textAt } from '../../json/exact.js';
+import { at, type Json, stringifyJson, textAt } from '../../json/exact.js';
 import { INVALID_PARAMS, RESOURCE_NOT_FOUND } from '../../protocol/error-codes.js';
 import { isStateless, META } from '../../protocol/revisions.js';
-import type { Answer } from '../answer.js';
+import { readListedTools } from '../answer.js';
 import { isCorrected, type Rules } from '../corrections.js';
 import { compareAnswer } from '../expectations.js';
 import type { Answers, Script, ScriptStep } from '../script.js';
@@ -16,7 +16,6 @@ import type { Check } from './check.js';
 import { headerAnnotations } from './header-annotations.js';
 import { structuredOutput } from './structured-output.js';
 
-const readListedTools = (answer: Answer | undefined): Json[] => listAt(answer?.reply, 'result', 'tools');
 const quotedName = (tool: Json): string => stringifyJson(at(tool, 'name'));
 
 const HAS_TOOLS: ScriptStep['expect'] = { match: [{ path: '$.result.tools', schema: { type: 'array' } }] };

@@ -21,7 +21,7 @@ export interface PassiveCheck {
   advice?: string;
 }
 
-const MAX_LISTED_FAULTS = 10;
+export const MAX_LISTED_FAULTS = 10;
 
 /** The reply that this request never got might have been the one at fault. */
 function hidesReply({ disturbance, role, identity }: RawCapture): boolean {

@@ -3,7 +3,9 @@ import type { Comparison } from '../../formats/index.js';
 import { textAt } from '../../json/exact.js';
 import { getHeader } from '../../protocol/headers.js';
 import { describeOAuthReply, isSuccess, readOAuthError, readOAuthReply } from '../../protocol/oauth-replies.js';
-import { type Answer, isRedirect } from '../answer.js';
+import { isRedirect } from '../../protocol/replies.js';
+import { withoutQuery } from '../../protocol/urls.js';
+import type { Answer } from '../answer.js';
 import type { Answers, Script } from '../script.js';
 import { compareReply } from '../sentences/aspects.js';
 import { unknown, type Verdict } from '../verdict.js';
@@ -17,7 +19,7 @@ const UNREGISTERED = 'https://evpack.invalid/callback';
 type Reaction = 'redirected-back' | 'refused' | 'went-on' | 'failed';
 
 function toEndpoint(address: string, base?: string): string | undefined {
-  return URL.canParse(address, base) ? new URL(address, base).href.replace(/[?#].*/s, '') : undefined;
+  return URL.canParse(address, base) ? withoutQuery(new URL(address, base).href) : undefined;
 }
 
 function findLocation(answer: Answer | undefined): string | undefined {

@@ -3,6 +3,7 @@ import type { Comparison, RawCapture } from '../../formats/index.js';
 import { isNumber, textAt, toDouble } from '../../json/exact.js';
 import { getHeader } from '../../protocol/headers.js';
 import { describeOAuthReply, readAccessToken, readOAuthError, readOAuthReply } from '../../protocol/oauth-replies.js';
+import { isAccessDenied } from '../../protocol/replies.js';
 import { openingMethod } from '../../protocol/revisions.js';
 import { type Answer, isHttpRefusal } from '../answer.js';
 import type { Answers, Script, ScriptStep } from '../script.js';
@@ -122,16 +123,16 @@ function chooseProtectedRequest(context: CheckContext): ScriptStep {
   return mayList ? { operation: 'tools/list', paginate: false } : { operation: openingMethod(context.protocol) };
 }
 
-const isTurnedAway = (answer: Answer | undefined): boolean => answer?.status === 401 || answer?.status === 403;
-
 function compareOtherAudience([issued, , answer]: Answers, isBound: boolean): Comparison[] | Verdict {
   const isForOther = getExchange(issued).isForRequestedResource ?? isBound;
-  if (!isTurnedAway(answer) && !isForOther) {
+  if (!isAccessDenied(answer?.status) && !isForOther) {
     const reason = `The target did not refuse the token (it gave ${answer?.ending}), but nothing shows that it is for the other resource alone: an authorization server may ignore "resource". If the customer states that this one heeds it, set input.bound to true.`;
     return unknown('expectation-unsettled', reason);
   }
   const observed = answer?.ending ?? '';
-  return [compareAspect('With that token', 'HTTP 401 or 403', observed, isTurnedAway(answer), { kind: 'status' })];
+  return [
+    compareAspect('With that token', 'HTTP 401 or 403', observed, isAccessDenied(answer?.status), { kind: 'status' }),
+  ];
 }
 
 export function otherAudience(context: CheckContext): Script {

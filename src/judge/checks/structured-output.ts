@@ -3,18 +3,15 @@ import { getErrorMessage } from '../../common/errors.js';
 import { groupBy } from '../../common/group-by.js';
 import { compareIds } from '../../common/text.js';
 import type { RawCapture } from '../../formats/index.js';
-import { at, isObject, type Json, listAt, stringifyJson, textAt } from '../../json/exact.js';
+import { at, isObject, type Json, listAt, stringifyJson } from '../../json/exact.js';
 import { findSchemaViolation } from '../../json/query.js';
 import { toStandardSchema } from '../../json/standard-schema.js';
 import { TooSlowError } from '../../json/time-limit.js';
-import { parseRequest, readRequestMethod, readResult } from '../../protocol/replies.js';
+import { readRequestMethod, readRequestParam, readResult } from '../../protocol/replies.js';
 import { findStartedTask } from '../../protocol/traffic.js';
 import { isCorrected, type Rules } from '../corrections.js';
 import type { Script } from '../script.js';
 import { type Faults, passiveScript } from './passive.js';
-
-const param = ({ request }: RawCapture, name: string): string | undefined =>
-  textAt(parseRequest(request.body), 'params', name);
 
 /** Listings can differ between identities and over time, so it takes the caller's last one before the call. */
 export function indexListedTools(
@@ -46,9 +43,9 @@ function buildExaminer(traffic: RawCapture[], isCurrent: boolean): (capture: Raw
   const calls = traffic.filter((capture) => readRequestMethod(capture) === 'tools/call');
   const callsByTask = new Map(calls.map((call) => [findStartedTask(readResult(call)), call]));
   return (capture) => {
-    const task = param(capture, 'taskId');
+    const task = readRequestParam(capture, 'taskId');
     const call = readRequestMethod(capture) === 'tools/call' ? capture : task && callsByTask.get(task);
-    const name = call && param(call, 'name');
+    const name = call && readRequestParam(call, 'name');
     const result = readToolResult(capture);
     if (!call || !name || result === undefined || at(result, 'isError') === true) return undefined;
     const schema = at(findTool(call, name), 'outputSchema');

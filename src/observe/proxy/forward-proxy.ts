@@ -5,7 +5,8 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { CaptureError, RawCapture } from '../../formats/index.js';
-import { describeEndpointToAdd, listPermittedOrigins, parseHttpUrl } from '../../scope/permissions.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
+import { describeEndpointToAdd, listPermittedOrigins } from '../../scope/permissions.js';
 import { refuse } from '../../wire/guard.js';
 import { isFromWebPage, listenOnLoopback, readRequest, serveEndpoint, toHttpEntry } from './http-proxy.js';
 import type { Listener, ProxySession } from './proxy-session.js';

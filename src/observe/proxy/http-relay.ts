@@ -5,9 +5,15 @@ import { sendWithRedirects } from '../../client/links/http-request.js';
 import type { RequestContext } from '../../client/request-context.js';
 import type { Headers, Path, RawCapture, Transport } from '../../formats/index.js';
 import { stringifyJson } from '../../json/exact.js';
-import { isRedirect } from '../../judge/answer.js';
 import { isCredentialName, isCredentialParameter } from '../../protocol/credential-names.js';
-import { carriesMessage, expectsReply, parseRequest, parseRequests, toFrame } from '../../protocol/replies.js';
+import {
+  carriesMessage,
+  expectsReply,
+  isRedirect,
+  parseRequest,
+  parseRequests,
+  toFrame,
+} from '../../protocol/replies.js';
 import { LISTEN } from '../../protocol/subscriptions.js';
 import type { Credentials, HttpRequest, Permit } from '../../wire/guard.js';
 import { findStreamError, type HttpStream, openHttp } from '../../wire/http.js';

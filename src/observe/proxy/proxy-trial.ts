@@ -6,7 +6,7 @@ import { createServer, type IncomingMessage } from 'node:http';
 import { SignInFailure } from '../../client/sign-in/method.js';
 import type { ServerEntry } from '../../commands/run-options.js';
 import type { Path } from '../../formats/index.js';
-import { isLoopback, parseHttpUrl } from '../../scope/permissions.js';
+import { isLoopback, parseHttpUrl } from '../../protocol/urls.js';
 import { runClientProcess } from '../../wire/client-process.js';
 import { shortWaitLimits } from '../../wire/inbox.js';
 import type { Launch } from '../../wire/processes.js';

@@ -5,12 +5,12 @@ import {
   listServerMetadataUrls,
   trimSlash,
 } from '../../client/sign-in/discovery.js';
-import { isSafeForSecrets, readManagementUrl } from '../../client/sign-in/exchange.js';
+import { readManagementUrl } from '../../client/sign-in/exchange.js';
 import type { Path, RawCapture } from '../../formats/index.js';
 import { type JsonObject, listAt, textAt } from '../../json/exact.js';
-import { readChallengeParameter } from '../../protocol/challenge.js';
+import { readChallengeParameter } from '../../protocol/headers.js';
 import { isSuccess, readOAuthReply } from '../../protocol/oauth-replies.js';
-import { parseHttpUrl } from '../../scope/permissions.js';
+import { isSafeForSecrets, parseHttpUrl } from '../../protocol/urls.js';
 
 const METHODS = {
   'resource-metadata': 'GET',

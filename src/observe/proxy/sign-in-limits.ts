@@ -4,7 +4,8 @@ import type { Path, RawCapture, Scope } from '../../formats/index.js';
 import { at, isObject, tryParseJson } from '../../json/exact.js';
 import { readOAuthParameters } from '../../protocol/oauth-requests.js';
 import { SIGN_IN } from '../../protocol/operations.js';
-import { findPermission, parseHttpUrl } from '../../scope/permissions.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
+import { findPermission } from '../../scope/permissions.js';
 import type { SignInAddress } from './sign-in-addresses.js';
 
 const GRANTS = ['authorization_code', 'refresh_token', 'client_credentials'];

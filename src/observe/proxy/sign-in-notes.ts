@@ -3,10 +3,10 @@ import querystring from 'node:querystring';
 import type { SignInListener } from '../../client/sign-in/method.js';
 import type { Path, RawCapture, RegisteredClient, SignInRecord } from '../../formats/index.js';
 import { textAt } from '../../json/exact.js';
-import { splitScopes } from '../../protocol/challenge.js';
+import { splitScopes } from '../../protocol/headers.js';
 import { isSuccess, mayHaveRegistered, readAccessToken, readOAuthReply } from '../../protocol/oauth-replies.js';
 import { isRefresh, readBasicCredentials, readOAuthParameters } from '../../protocol/oauth-requests.js';
-import { parseHttpUrl } from '../../scope/permissions.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import type { SignInAddress } from './sign-in-addresses.js';
 
 function readAuthentication(capture: RawCapture): SignInRecord['clientAuthentication'] {

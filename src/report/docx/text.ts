@@ -8,16 +8,14 @@ import {
   Tab,
   TextRun,
 } from 'docx';
-import { escapeCodePoint, INVISIBLE } from '../../common/text.js';
+import { escapeCodePoint, escapeInvisibleExceptLayout } from '../../common/text.js';
 import { type Span, type Text, type Theme, toSpans } from '../model.js';
 import { BADGE_COLOURS } from '../priorities.js';
 import { fillWith, getToneColour, toHex } from './styles.js';
 
 /** As in the other formats, nothing in a text is hidden. That also covers every character that XML forbids. */
 export function toVisibleText(text: string): string {
-  return text
-    .replace(INVISIBLE, (character) => ('\n\t'.includes(character) ? character : escapeCodePoint(character)))
-    .replace(/[\ufffe\uffff]/g, escapeCodePoint);
+  return escapeInvisibleExceptLayout(text).replace(/[\ufffe\uffff]/g, escapeCodePoint);
 }
 
 const toBookmarkName = (number: number): string => `_Ref${number}`;

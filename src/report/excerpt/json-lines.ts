@@ -1,11 +1,10 @@
 /** JSON as indented lines, each of which knows where it stands. A string that holds JSON can be opened up. */
 import { isObject, type Json, stringifyJson, tryParseJson } from '../../json/exact.js';
-
-/** Leads to a value. Past a string that holds JSON, it goes on inside that JSON. */
-export type Keys = (string | number)[];
+import type { Keys } from '../../json/place.js';
 
 export interface JsonLine {
   text: string;
+  /** Past a string that holds JSON, they go on inside that JSON. */
   keys: Keys;
   /** `whole` holds all of the value at `keys`, and `folded` only stands for it. */
   part: 'whole' | 'folded' | 'start' | 'end';

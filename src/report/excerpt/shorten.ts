@@ -1,6 +1,7 @@
 /** Cuts lines down to what a finding has room for, around the spots that matter. */
 import { cutAround } from '../../common/text.js';
-import { type JsonLine, type Keys, startsWithKeys } from './json-lines.js';
+import type { Keys } from '../../json/place.js';
+import { type JsonLine, startsWithKeys } from './json-lines.js';
 import type { Spot } from './spots.js';
 
 export interface Excerpt {

@@ -2,8 +2,9 @@
 import { getLocation } from 'jsonc-parser';
 import type { Comparison } from '../../formats/index.js';
 import { at, isObject, type Json, listAt, stringifyJson, textAt, tryParseJson } from '../../json/exact.js';
+import type { Keys } from '../../json/place.js';
 import { selectNodes } from '../../json/query.js';
-import { type Keys, readInnerJson } from './json-lines.js';
+import { readInnerJson } from './json-lines.js';
 
 export interface Spot {
   keys: Keys;

@@ -1,5 +1,5 @@
 /** Text as HTML. It is always escaped, so nothing that a server or a user wrote can become markup. */
-import { escapeCodePoint, INVISIBLE } from '../../common/text.js';
+import { escapeInvisibleExceptLayout } from '../../common/text.js';
 import { detectImageType } from '../../image/format.js';
 import { type Picture, type Span, type Text, toSpans } from '../model.js';
 
@@ -8,10 +8,7 @@ const TAGS = { bold: 'strong', italic: 'em', code: 'code' };
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
 function escapeBlock(text: string): string {
-  const shown = text.replace(INVISIBLE, (character) =>
-    '\n\t'.includes(character) ? character : escapeCodePoint(character),
-  );
-  return shown.replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
+  return escapeInvisibleExceptLayout(text).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
 }
 
 /** Invisible characters become escapes too, so that nothing in the text is hidden. */

@@ -1,13 +1,11 @@
 /** What Codex makes of an input schema. It keeps a few keywords, and guesses the types that are not stated. */
 import { isWholeNumber } from '../../json/compare.js';
 import { at, isObject, type Json, type JsonObject, listAt, textAt, toDouble } from '../../json/exact.js';
-import { toJsonPath } from '../../json/place.js';
-import { splitPointer } from '../../json/violations.js';
+import { type Keys, splitPointer, toMemberPath } from '../../json/place.js';
+import { isSchema, SCHEMA_TYPES } from '../../json/subschemas.js';
 
-type Keys = (string | number)[];
 type Report = (kind: string, keys: Keys, problem: string) => void;
 
-const TYPES: Json[] = ['string', 'number', 'boolean', 'integer', 'object', 'array', 'null'];
 const COMBINATORS = ['anyOf', 'oneOf', 'allOf'];
 
 /** For a schema without a type, the first of these with one of its keywords there. */
@@ -19,7 +17,6 @@ const GUESSES = {
 };
 
 const isText = (value: Json): boolean => typeof value === 'string';
-const isSchema = (value: Json): boolean => isObject(value) || typeof value === 'boolean';
 const isSchemaList = (value: Json): boolean => Array.isArray(value) && value.every(isSchema);
 
 /** The keywords that it keeps, and what it can read as their values. Null counts as left out. */
@@ -38,7 +35,7 @@ const KEPT: Record<string, (value: Json) => boolean> = {
 };
 
 function readTypes(schema: JsonObject): Json[] {
-  const stated = [schema.type ?? []].flat().filter((type) => TYPES.includes(type));
+  const stated = [schema.type ?? []].flat().filter((type) => SCHEMA_TYPES.includes(type));
   if (stated.length || ['$ref', ...COMBINATORS].some((keyword) => keyword in schema)) return stated;
   const guess = Object.entries(GUESSES).find(([, keywords]) => keywords.some((keyword) => keyword in schema));
   return guess ? [guess[0]] : [];
@@ -98,7 +95,7 @@ function convert(schema: Json, keys: Keys, report: Report, references: Set<strin
 export function toCodexSchema(original: JsonObject): { schema: JsonObject; faults: JsonObject } {
   const faults: JsonObject = {};
   const report: Report = (kind, keys, problem) => {
-    faults[kind] ??= `inputSchema${toJsonPath(keys).slice(1)} ${problem}`;
+    faults[kind] ??= `${toMemberPath('inputSchema', keys)} ${problem}`;
   };
   const references = new Set<string>();
   const schema = convert({ ...original, properties: original.properties ?? {} }, [], report, references);

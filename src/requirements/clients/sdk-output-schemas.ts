@@ -16,11 +16,10 @@ import {
   textAt,
   toPlainJson,
 } from '../../json/exact.js';
-import { toJsonPath } from '../../json/place.js';
+import { splitPointer, toMemberPath } from '../../json/place.js';
 import { findSchemaViolation } from '../../json/query.js';
 import { listReferences } from '../../json/schema-references.js';
-import { listSubschemas, type Subschema } from '../../json/subschemas.js';
-import { splitPointer } from '../../json/violations.js';
+import { isSchema, listSubschemas, SCHEMA_TYPES, type Subschema } from '../../json/subschemas.js';
 import type { SdkVersion } from './sdk-schemas.js';
 
 /** The keywords that one of Ajv's engines knows, each with the types that its value may have, if it minds. */
@@ -28,7 +27,6 @@ type Keywords = Record<string, string[]>;
 
 const ENGINES: Record<string, Keywords> = JSON.parse(SDK_SCHEMAS_JSON.keywords);
 const ALL_KEYWORDS = new Set(Object.values(ENGINES).flatMap(Object.keys));
-const TYPES: Json[] = ['string', 'number', 'integer', 'boolean', 'null', 'object', 'array'];
 
 for (const [name, definition] of Object.entries(fullFormats)) {
   const test: unknown = typeof definition === 'object' && 'validate' in definition ? definition.validate : definition;
@@ -50,8 +48,6 @@ function nameType(value: Json): string {
   return isNumber(value) ? 'number' : typeof value;
 }
 
-const isNoSchema = (value: Json): boolean => !isObject(value) && typeof value !== 'boolean';
-
 function isUnicodePattern(pattern: string): boolean {
   try {
     return Boolean(new RegExp(pattern, 'u'));
@@ -70,7 +66,7 @@ function findKeywordFault(schema: JsonObject, keywords: Keywords): string | unde
   const patterns = [textAt(schema, 'pattern') ?? [], Object.keys(schema.patternProperties ?? {})].flat();
   const faults = [
     schema.id !== undefined && 'the keyword id is not supported',
-    types.some((type) => !TYPES.includes(type)) && `${stringifyJson(schema.type)} is no type`,
+    types.some((type) => !SCHEMA_TYPES.includes(type)) && `${stringifyJson(schema.type)} is no type`,
     schema.nullable !== undefined && types.length === 0 && 'nullable has no type beside it',
     schema.nullable === false && types.includes('null') && 'nullable contradicts the type',
     at(schema, 'enum', 'length') === 0 && 'enum is empty',
@@ -118,7 +114,7 @@ export function findCompileFault(version: SdkVersion, root: JsonObject): string 
   if (!keywords) return `outputSchema is in the dialect ${root.$schema}, which is not supported`;
   // Ajv takes whatever a pointer leads to for a schema.
   const leadsToOther = (reference: string): boolean =>
-    reference.startsWith('#/') && isNoSchema(at(root, ...splitPointer(reference)) ?? {});
+    reference.startsWith('#/') && !isSchema(at(root, ...splitPointer(reference)) ?? {});
   const unresolved = listReferences(root).filter(
     ({ target, reference }) => target !== 'found' && !leadsToOther(reference),
   );
@@ -126,7 +122,7 @@ export function findCompileFault(version: SdkVersion, root: JsonObject): string 
     if (!isObject(schema)) continue;
     const isUnresolved = unresolved.some((each) => each.reference === schema.$ref && `${each.keys}` === `${keys}`);
     const fault = isUnresolved ? `${schema.$ref} cannot be resolved` : findKeywordFault(schema, keywords);
-    if (fault) return `in outputSchema${toJsonPath(keys).slice(1)}, ${fault}`;
+    if (fault) return `in ${toMemberPath('outputSchema', keys)}, ${fault}`;
   }
   return undefined;
 }

@@ -2,10 +2,11 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { at, isObject, type Json, type JsonObject, listAt, stringifyJson, textAt } from '../../json/exact.js';
-import type { Answer } from '../../judge/answer.js';
+import { type Answer, readListedTools } from '../../judge/answer.js';
 import type { CheckContext } from '../../judge/checks/check.js';
 import type { Answers, ScriptStep } from '../../judge/script.js';
 import type { Verdict } from '../../judge/verdict.js';
+import { decodeBase64Text } from '../../protocol/headers.js';
 import { findSubmittedUrl } from '../address.js';
 import { coversOrigin, hasDoctype, listPageSources } from '../page-markup.js';
 import { readCallSetting } from './call-setting.js';
@@ -28,10 +29,8 @@ const listingTrafficWithApps = (listing: Listing): Traffic => ({
 const findResourceUri = (tool: Json): Json | undefined =>
   at(tool, '_meta', 'ui', 'resourceUri') ?? at(tool, '_meta', 'ui/resourceUri');
 
-const listTools = ([listing]: Answers): Json[] => listAt(listing?.reply, 'result', 'tools');
-
 function listUiUris(answers: Answers): string[] {
-  const uris = listTools(answers).flatMap((tool) => textAt(findResourceUri(tool)) ?? []);
+  const uris = readListedTools(answers[0]).flatMap((tool) => textAt(findResourceUri(tool)) ?? []);
   return [...new Set(uris.filter((uri) => uri.startsWith('ui://')))];
 }
 
@@ -53,15 +52,6 @@ const PAGE_TRAFFIC: Traffic = {
   ],
 };
 
-function decodeBlob(blob: string | undefined): string | undefined {
-  if (blob === undefined) return undefined;
-  try {
-    return new TextDecoder().decode(Uint8Array.from(atob(blob), (character) => character.charCodeAt(0)));
-  } catch {
-    return undefined;
-  }
-}
-
 interface Page {
   uri: string;
   answer: Answer;
@@ -73,7 +63,8 @@ interface Page {
 function readPage(uri: string, answer: Answer): Page {
   const contents = listAt(answer.reply, 'result', 'contents').filter(isObject);
   const content = contents.find((each) => each.uri === uri) ?? contents[0];
-  return { uri, answer, content, html: textAt(content, 'text') ?? decodeBlob(textAt(content, 'blob')) };
+  const blob = textAt(content, 'blob');
+  return { uri, answer, content, html: textAt(content, 'text') ?? (blob && decodeBase64Text(blob)) };
 }
 
 /** `derive` gives the items of each page that a tool names. */
@@ -136,7 +127,7 @@ function buildCallTraffic(context: CheckContext): Traffic {
     name: `${operation} ${stringifyJson(input)} with apps`,
     steps: [
       listingStep(TOOLS),
-      { operation, input, isPrerequisite: true, when: (answers) => listTools(answers).some(hasUi) },
+      { operation, input, isPrerequisite: true, when: (answers) => readListedTools(answers[0]).some(hasUi) },
     ],
   };
 }

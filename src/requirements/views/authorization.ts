@@ -5,10 +5,10 @@ import { claimsOAuth, coversEndpoint } from '../../judge/checks/authorization.js
 import type { CheckContext } from '../../judge/checks/check.js';
 import type { Answers, ScriptStep } from '../../judge/script.js';
 import type { Verdict } from '../../judge/verdict.js';
-import { readChallengeParameter, splitScopes } from '../../protocol/challenge.js';
-import { getHeader } from '../../protocol/headers.js';
+import { getHeader, readChallengeParameter, splitScopes } from '../../protocol/headers.js';
+import { isAccessDenied } from '../../protocol/replies.js';
 import { openingMethod } from '../../protocol/revisions.js';
-import { isLoopback, parseHttpUrl } from '../../scope/permissions.js';
+import { isSafeForSecrets, parseHttpUrl } from '../../protocol/urls.js';
 import { readCallSetting } from './call-setting.js';
 import type { ActiveView, Item, Traffic } from './view.js';
 
@@ -88,11 +88,7 @@ function buildTraffic(context: CheckContext): Traffic {
   };
 }
 
-/** On loopback nothing crosses a network, so plain HTTP does no harm there. */
-function isSecureUrl(value: Json | undefined): boolean {
-  const url = typeof value === 'string' ? parseHttpUrl(value) : undefined;
-  return url !== undefined && (url.protocol === 'https:' || isLoopback(url));
-}
+const isSecureUrl = (value: Json | undefined): boolean => isSafeForSecrets(parseHttpUrl(textAt(value)));
 
 function describeSearch(search: Answer | undefined): JsonObject {
   const metadata = readDocument(search);
@@ -215,7 +211,7 @@ export const AUTHORIZATION_VIEWS: ActiveView[] = [
         'One item if the server turns away a request without a token, or publishes resource metadata: `oauth` is false if it has a scheme of its own, such as API keys.',
     },
     ({ refusal, usesOAuth }) =>
-      usesOAuth || refusal?.status === 401 || refusal?.status === 403
+      usesOAuth || isAccessDenied(refusal?.status)
         ? [{ value: { oauth: usesOAuth }, evidence: refusal?.captures.at(-1)?.id }]
         : [],
   ),

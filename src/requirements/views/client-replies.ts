@@ -2,7 +2,7 @@
 
 import type { RawCapture, Revision } from '../../formats/index.js';
 import { at, isNumber, type Json, listAt, stringifyJson, textAt, toDouble } from '../../json/exact.js';
-import { findTextChange } from '../../judge/client-changes.js';
+import { findTextChange, readBlockText } from '../../judge/client-changes.js';
 import type { ScriptStep } from '../../judge/script.js';
 import { isEventStream } from '../../protocol/replies.js';
 import { LAST_WITH_HANDSHAKE } from '../../protocol/revisions.js';
@@ -35,7 +35,7 @@ function readAnsweredRequests(traffic: RawCapture[], revision: Revision): Item[]
 }
 
 function isRepeatedIn(structured: string, block: Json): boolean {
-  const words = textAt(block, 'text') ?? textAt(block, 'resource', 'text') ?? textAt(block, 'uri');
+  const words = readBlockText(block);
   return words !== undefined && findTextChange(words, structured) === undefined;
 }
 

@@ -10,9 +10,9 @@ import {
   tryParseJson,
 } from '../../json/exact.js';
 import { locateSyntaxError } from '../../json/syntax-error.js';
+import { readBodyText } from '../../judge/answer.js';
 import type { CheckContext } from '../../judge/checks/check.js';
 import { findServerInfo, type Opening } from '../../judge/opening.js';
-import type { Answers } from '../../judge/script.js';
 import { unknown, type Verdict } from '../../judge/verdict.js';
 import { fitsPattern } from '../../protocol/operations.js';
 import { findSubmittedUrl, hasPublicHost } from '../address.js';
@@ -34,8 +34,6 @@ function buildTraffic(context: CheckContext, needsOpening: boolean): Traffic {
   };
 }
 
-const readText = ([answer]: Answers): string => answer?.captures.at(-1)?.response?.body ?? '';
-
 function describeSyntax(text: string): string {
   const document = tryParseJson(text);
   if (document !== undefined) return isObject(document) ? 'a JSON object' : 'JSON, but no object';
@@ -51,7 +49,7 @@ function createFileView(
     ...heading,
     traffic: (context) => buildTraffic(context, needsOpening),
     read: (answers, opening, context) => {
-      const text = readText(answers);
+      const text = readBodyText(answers[0]);
       const document = tryParseJson(text);
       if (isObject(document)) return derive(document, context, opening);
       return unknown(
@@ -129,7 +127,7 @@ export const REGISTRY_VIEWS: ActiveView[] = [
       'The file that the setting `file` names, in the engagement\'s folder: its `syntax` is "a JSON object", or says what is wrong.',
     traffic: (context) => buildTraffic(context, false),
     read: (answers, _opening, context) => [
-      { place: readFileName(context), value: { syntax: describeSyntax(readText(answers)) } },
+      { place: readFileName(context), value: { syntax: describeSyntax(readBodyText(answers[0])) } },
     ],
   },
   createFileView({ name: 'server-json', noun: 'file', description: 'That file, as JSON.' }, (value) => [{ value }]),

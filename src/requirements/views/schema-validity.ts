@@ -2,7 +2,7 @@
 import type { Revision } from '../../formats/index.js';
 import { DIALECTS, validateSchema } from '../../json/dialects.js';
 import { at, isObject, type Json, type JsonObject, textAt } from '../../json/exact.js';
-import { toJsonPath } from '../../json/place.js';
+import { toMemberPath } from '../../json/place.js';
 import { listReferences } from '../../json/schema-references.js';
 import { listSubschemas } from '../../json/subschemas.js';
 import { describeViolation } from '../../json/violations.js';
@@ -19,8 +19,6 @@ function createSchemaView(heading: Pick<ActiveView, 'name' | 'noun' | 'descripti
     }),
   );
 }
-
-const toPlace = (member: string, keys: (string | number)[]): string => member + toJsonPath(keys).slice(1);
 
 const describeValidity: Derive = (schema, member, revision) => {
   // Earlier revisions name no default, so they leave the dialect to the server.
@@ -49,7 +47,7 @@ const listPatterns: Derive = (root, member) =>
     const byName = at(schema, 'patternProperties');
     return [textAt(schema, 'pattern') ?? [], isObject(byName) ? Object.keys(byName) : []].flat().map((pattern) => ({
       value: { member, pattern, isValid: isRegularExpression(pattern) },
-      place: toPlace(member, keys),
+      place: toMemberPath(member, keys),
     }));
   });
 
@@ -73,7 +71,7 @@ export const SCHEMA_VALIDITY_VIEWS: ActiveView[] = [
     (schema, member) =>
       listReferences(schema).map(({ keys, ...facts }) => ({
         value: { member, ...facts, isLocal: facts.target !== 'external' },
-        place: toPlace(member, keys),
+        place: toMemberPath(member, keys),
       })),
   ),
   createSchemaView(

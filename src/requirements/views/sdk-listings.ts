@@ -2,7 +2,7 @@
 import { memoize } from '../../common/memoize.js';
 import type { Revision } from '../../formats/index.js';
 import { asText, at, isObject, type Json, type JsonObject, textAt } from '../../json/exact.js';
-import { toJsonPath } from '../../json/place.js';
+import { toMemberPath } from '../../json/place.js';
 import { listSubschemas } from '../../json/subschemas.js';
 import { describeViolation, type Violation } from '../../json/violations.js';
 import { isToken } from '../../protocol/headers.js';
@@ -57,7 +57,7 @@ function findHeaderFault(inputSchema: Json | undefined): string | undefined {
       !['string', 'integer', 'boolean'].includes(textAt(schema, 'type') ?? '') && 'is on a type that cannot be sent',
       names.has(name) && 'repeats a name',
     ].find(Boolean);
-    if (fault) return `x-mcp-header at inputSchema${toJsonPath(keys).slice(1)} ${fault}`;
+    if (fault) return `x-mcp-header at ${toMemberPath('inputSchema', keys)} ${fault}`;
     names.add(name);
   }
   return undefined;

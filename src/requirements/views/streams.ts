@@ -1,13 +1,13 @@
 /** How the server uses HTTP and its event streams. */
 import type { RawCapture, Revision } from '../../formats/index.js';
 import { asText, type JsonObject, stringifyJson } from '../../json/exact.js';
-import { isRedirect } from '../../judge/answer.js';
 import { describeAddress } from '../../judge/disturbances.js';
 import { getHeader } from '../../protocol/headers.js';
 import {
   type Frame,
   findLastReply,
   isEventStream,
+  isRedirect,
   listEventIds,
   readEvents,
   readFrames,

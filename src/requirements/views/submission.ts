@@ -1,11 +1,11 @@
 /** What a directory is told about a server: its public address, and the pages that its listing points to. */
 import { asText, at, stringifyJson, textAt } from '../../json/exact.js';
-import type { Answer } from '../../judge/answer.js';
+import { type Answer, readBodyText } from '../../judge/answer.js';
 import type { CheckContext } from '../../judge/checks/check.js';
 import type { Opening } from '../../judge/opening.js';
 import { notApplicable, type Verdict } from '../../judge/verdict.js';
 import { PLAIN_GET } from '../../protocol/operations.js';
-import { parseHttpUrl } from '../../scope/permissions.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import { findSubmittedUrl, hasPublicHost } from '../address.js';
 import { createWholeListingView, TOOLS } from './listings.js';
 import type { ActiveView, Item, Traffic } from './view.js';
@@ -19,11 +19,9 @@ function buildPageTraffic(url: URL | undefined): Traffic {
   return url ? { name: operation, steps: [{ operation, anyAnswer: true }] } : { name: 'no page', steps: [] };
 }
 
-const readBody = (answer: Answer): string => answer.captures.at(-1)?.response?.body ?? '';
-
 function describePage(answer: Answer): Item {
   const { status = 0 } = answer;
-  if (!BOT_STATUSES.includes(status)) return { value: { status, isEmpty: readBody(answer).trim() === '' } };
+  if (!BOT_STATUSES.includes(status)) return { value: { status, isEmpty: readBodyText(answer).trim() === '' } };
   return { value: null, unsettled: `HTTP ${status}, which the site may give only to programs` };
 }
 
@@ -55,7 +53,7 @@ function readChallenge(answer: Answer | undefined, context: CheckContext): Item[
     const reason = `Not checked. The path does not lead to the production host. Give that host's URL as "challengeOrigin" in the case's input.`;
     return notApplicable('not-checked', reason);
   }
-  const body = readBody(answer).trim();
+  const body = readBodyText(answer).trim();
   const value = {
     status: answer.status ?? null,
     body: stringifyJson(body),

@@ -1,6 +1,6 @@
 /** Facts about tools that a match cannot work out: the parts of their schemas, their sizes and their number. */
 import { at, isObject, type Json, type JsonObject, stringifyJson, textAt } from '../../json/exact.js';
-import { toJsonPath } from '../../json/place.js';
+import { toMemberPath } from '../../json/place.js';
 import { listSubschemas, type Subschema } from '../../json/subschemas.js';
 import type { CheckContext } from '../../judge/checks/check.js';
 import { createListingView, createWholeListingView, TOOLS } from './listings.js';
@@ -32,7 +32,7 @@ function describeSubschema({ schema, keys, via, depth }: Subschema): JsonObject 
 function listSchemaItems(tool: Json, member: string): Item[] {
   return listSubschemas(at(tool, member)).map((subschema) => ({
     value: describeSubschema(subschema),
-    place: member + toJsonPath(subschema.keys).slice(1),
+    place: toMemberPath(member, subschema.keys),
   }));
 }
 

@@ -6,9 +6,10 @@ import type { Path, Scope, SecretSource, Setting } from '../../formats/index.js'
 import { isCredentialName, isCredentialParameter } from '../../protocol/credential-names.js';
 import { isHeaderValue } from '../../protocol/headers.js';
 import { isStateless, listTransports } from '../../protocol/revisions.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import type { Place } from '../../yaml/shape.js';
 import { describePlace, type Mistake } from '../../yaml/violations.js';
-import { parseHttpUrl, RESERVED_HEADER } from '../permissions.js';
+import { RESERVED_HEADER } from '../permissions.js';
 import { findIneffectiveKeys, invalid, type Mistakes, mistake } from './mistakes.js';
 
 export function literalCredential(place: Place): Mistake {

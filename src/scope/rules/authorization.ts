@@ -10,8 +10,9 @@ import {
   SIGN_IN,
   SIGN_IN_TESTS,
 } from '../../protocol/operations.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import type { Place } from '../../yaml/shape.js';
-import { hasEffect, type Permission, parseHttpUrl, toPermission } from '../permissions.js';
+import { hasEffect, type Permission, toPermission } from '../permissions.js';
 import { invalid, type Mistakes, mistake, patternRules } from './mistakes.js';
 
 export function* operationRules(place: Place, operation: string): Mistakes {

@@ -6,6 +6,7 @@ import { findPageUrl } from '../../judge/plain-steps.js';
 import { findReferences } from '../../judge/saved-values.js';
 import type { ScriptStep } from '../../judge/script.js';
 import { formatOperation, type Operation, parseOperation } from '../../protocol/operations.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import type { Place } from '../../yaml/shape.js';
 import { findClosest } from '../../yaml/violations.js';
 import {
@@ -15,7 +16,6 @@ import {
   isOrdinarySignIn,
   listPermittedOperations,
   listPermittedOrigins,
-  parseHttpUrl,
 } from '../permissions.js';
 import { hasRequest } from '../plan.js';
 import { toStepIntent } from '../step-intent.js';

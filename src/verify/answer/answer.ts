@@ -1,6 +1,7 @@
 /** A verification in words. The command and the page both draw this, so they cannot say different things. */
 import { groupBy } from '../../common/group-by.js';
 import { joinList, pluralize } from '../../common/text.js';
+import { resultKey } from '../../formats/ids.js';
 import type { NotRecomputable, PackCheck, PackProblem, Verification } from '../core/report.js';
 import { type AnswerSection, buildSections, type Hints } from './sections.js';
 
@@ -62,7 +63,7 @@ function conclude(verification: Verification): Pick<Answer, 'state' | 'headline'
 function listNotes({ notes, verdicts }: Verification): string[] {
   const verdictNotes = (verdicts?.notRecomputable ?? []).map(
     (each) =>
-      `Not recomputable: the ${each.status} of ${each.case} on ${each.path} in run ${each.run}, since ${CAUSES[each.cause]}.`,
+      `Not recomputable: the ${each.status} of ${resultKey(each)} in run ${each.run}, since ${CAUSES[each.cause]}.`,
   );
   return [...verdictNotes, ...notes];
 }

@@ -1,7 +1,7 @@
 /** Probes of what a token is good for. */
 import { textAt } from '../../../json/exact.js';
 import type { CheckContext } from '../../../judge/checks/check.js';
-import { readChallengeParameter } from '../../../protocol/challenge.js';
+import { readChallengeParameter } from '../../../protocol/headers.js';
 import { readCallSetting } from '../call-setting.js';
 import type { ActiveView } from '../view.js';
 import { CONTROL, createProbeView, neutralProbe, type Probe } from './probe.js';

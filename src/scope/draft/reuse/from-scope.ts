@@ -14,9 +14,10 @@ import { mapLeaves, stringifyJson, walkStrings } from '../../../json/exact.js';
 import { findReferences } from '../../../judge/saved-values.js';
 import { type Operation, PLAIN_GET, parseOperation } from '../../../protocol/operations.js';
 import { listRevisions } from '../../../protocol/revisions.js';
+import { parseHttpUrl } from '../../../protocol/urls.js';
 import { planRequirements } from '../../../requirements/plan.js';
 import { applyDefaults } from '../../defaults.js';
-import { covers, hasEffect, parseHttpUrl, toPermission } from '../../permissions.js';
+import { covers, hasEffect, toPermission } from '../../permissions.js';
 import { listCasePaths, planCases } from '../../plan.js';
 import { listCaseOperations } from '../../step-intent.js';
 import {

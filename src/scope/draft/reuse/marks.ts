@@ -1,7 +1,7 @@
 /** A mark is a name, host or reference by which a text can be known for an earlier customer's. */
 import { isIP } from 'node:net';
 import type { Scope } from '../../../formats/index.js';
-import { parseHttpUrl } from '../../permissions.js';
+import { parseHttpUrl } from '../../../protocol/urls.js';
 
 /** Words of a company's or a server's name that do not tell it from others. */
 const COMMON_WORDS = new Set(

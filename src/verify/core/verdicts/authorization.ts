@@ -15,13 +15,13 @@ import {
   REGISTER,
 } from '../../../protocol/operations.js';
 import { parseRequest } from '../../../protocol/replies.js';
+import { parseHttpUrl } from '../../../protocol/urls.js';
 import {
   findPermission,
   isHousekeeping,
   isOrdinarySignIn,
   isTaskRequest,
   listPermittedOrigins,
-  parseHttpUrl,
 } from '../../../scope/permissions.js';
 import { holdsPlaceholder } from './redaction.js';
 
