@@ -73,10 +73,6 @@ export function selectNodes(path: string, root: Json): { value: Json; location: 
   return locations.map((location) => ({ value: at(root, ...location) ?? null, location }));
 }
 
-export function select(path: string, root: Json): Json[] {
-  return selectNodes(path, root).map(({ value }) => value);
-}
-
 export function detectDraft(schema: JsonObject): SchemaDraft {
   const dialect = textAt(schema, '$schema') ?? '';
   if (dialect.includes('draft-04')) return '4';

@@ -31,7 +31,7 @@ function joinParts(head: Excerpt, body: Excerpt): Excerpt {
   };
 }
 
-const toExcerpt = (lines: string[], marked: number[] = []): Excerpt => ({ lines, marked, isShortened: false });
+const toExcerpt = (lines: string[]): Excerpt => ({ lines, marked: [], isShortened: false });
 
 function formatRequestBody({ request, transport }: Capture): Excerpt {
   const value = tryParseJson(request.body);

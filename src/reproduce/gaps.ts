@@ -2,7 +2,7 @@
 import { hasPlaceholder } from '../formats/placeholders.js';
 import { isEqualJson } from '../json/compare.js';
 import { type Json, stringifyJson } from '../json/exact.js';
-import type { Encoding, Gap, PlannedRequest, Template, ValuePlace } from './plan.js';
+import type { Gap, PlannedRequest, Template, ValuePlace } from './plan.js';
 
 const PLACEHOLDER_IN_GROUP = /(\[REDACTED-[^\]\s]{0,20}\])/;
 
@@ -53,7 +53,7 @@ export class Variables {
   }
 
   /** Puts a variable in the place of each placeholder. */
-  replacePlaceholders(text: string, run: string, place: string, as?: Encoding): (string | Gap)[] {
+  replacePlaceholders(text: string, run: string, place: string): (string | Gap)[] {
     return text.split(PLACEHOLDER_IN_GROUP).map((piece, index) => {
       if (index % 2 === 0) return piece;
       let variable = this.#byPlaceholder.get(`${run} ${piece}`);
@@ -62,7 +62,7 @@ export class Variables {
         this.link(run, piece, variable);
         this.declare(variable, `the value that was redacted from ${place}`);
       }
-      return { variable, as };
+      return { variable };
     });
   }
 }
@@ -94,12 +94,12 @@ export class SavedValues {
     return this.#offers.findLast((each) => !each.isWritten && each.name === name && isEqualJson(each.value, value));
   }
 
-  take(offer: OfferedValue, as?: Encoding): Gap {
+  take(offer: OfferedValue): Gap {
     const taken = [...this.#names.values()];
     const saved = this.#names.get(offer) ?? findUnusedName(offer.name, (name) => taken.includes(name));
     this.#names.set(offer, saved);
     const isSecret = hasPlaceholder(stringifyJson(offer.value)) || undefined;
     offer.request.saves = { ...offer.request.saves, [saved]: { ...offer.place, isSecret } };
-    return { saved, as };
+    return { saved };
   }
 }
