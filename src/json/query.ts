@@ -17,7 +17,7 @@ import {
   toPlainJson,
 } from './exact.js';
 import type { Keys } from './place.js';
-import { describeSchemaMessage } from './schema-message.js';
+import { describeSchemaMessage, describeSchemaPlace } from './schema-message.js';
 import { withinTimeLimit } from './time-limit.js';
 
 const jsonPath = new JSONPathEnvironment({ maxRecursionDepth: MAX_DEPTH + 2 });
@@ -99,6 +99,7 @@ export function findSchemaViolation(schema: JsonObject, value: Json): string | u
   const { errors } = withinTimeLimit(() => validator.validate(instance));
   const innermost = errors.at(-1);
   if (!innermost) return undefined;
-  const problem = innermost.keyword === 'false' ? 'The schema does not allow it' : innermost.error.replace(/\.$/, '');
-  return describeSchemaMessage(innermost.instanceLocation, problem);
+  const { keyword, instanceLocation, error } = innermost;
+  if (keyword === 'false') return `${describeSchemaPlace(instanceLocation)} is not allowed`;
+  return describeSchemaMessage(instanceLocation, error.replace(/\.$/, ''));
 }

@@ -1,6 +1,6 @@
 /**
  * The schema validator's messages, as clauses that people can read. Its errors give the missing member or the expected
- * type only in words, and records of the first edition hold just those words. No verdict depends on the result.
+ * type only in words, and records of the first edition hold just those words.
  */
 import { splitFragment, toRelativePath } from './place.js';
 
@@ -10,14 +10,16 @@ const REWORDINGS: [RegExp, string][] = [
   [/^Instance does not match any of /, 'is none of '],
   [/^String does not match (format|pattern)/, 'does not fit the $1'],
   [/^(?:Instance|String|Array) (?=is |has |does )/, ''],
-  [/^The schema does not allow it$/, 'is not allowed'],
 ];
 
 /** `pointer` is such as #/rows/0. */
-export function describeSchemaMessage(pointer: string, message: string): string {
+export function describeSchemaPlace(pointer: string): string {
   const keys = splitFragment(pointer).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
-  const place = keys.length ? `its ${toRelativePath(keys)}` : 'it';
+  return keys.length ? `its ${toRelativePath(keys)}` : 'it';
+}
+
+export function describeSchemaMessage(pointer: string, message: string): string {
   const [pattern, wording = ''] = REWORDINGS.find(([each]) => each.test(message)) ?? [];
   const problem = pattern ? message.replace(pattern, wording) : `breaks a rule (${message})`;
-  return `${place} ${problem}`;
+  return `${describeSchemaPlace(pointer)} ${problem}`;
 }

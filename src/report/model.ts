@@ -44,8 +44,18 @@ export interface Table {
 }
 
 export type Block =
-  /** One of level 1 is its own anchor, unless it has another. A finding's has a `badge`, under a rule. */
-  | { kind: 'heading'; level: 1 | 2 | 3; text: string; anchor?: string; newPage?: boolean; badge?: Span }
+  | {
+      kind: 'heading';
+      level: 1 | 2 | 3;
+      text: string;
+      /** One of level 1 is its own anchor, unless it has another. */
+      anchor?: string;
+      newPage?: boolean;
+      /** Set in a finding's heading. The running header names it on the pages that continue the finding. */
+      findingId?: string;
+      /** A finding's priority. Such a heading stands under a rule. */
+      badge?: Span;
+    }
   /** `large` is for a decision's answer. */
   | { kind: 'paragraph'; text: Text; small?: boolean; large?: boolean; keepWithNext?: boolean }
   | { kind: 'list'; start?: number; items: Block[][] }

@@ -38,12 +38,11 @@ function findPageSections(pages: Placed[][]): string[] {
   let finding: string | undefined;
   return pages.map((placed) => {
     const opening = placed.find(({ strip }) => strip.runs.length > 0 || strip.figure)?.strip.heading;
-    const continued = finding === undefined || opening?.badge ? section : `${finding}, continued`;
+    const continued = finding === undefined || opening?.findingId ? section : `${finding}, continued`;
     for (const { strip } of placed) {
-      const { level, text = '', badge } = strip.heading ?? {};
+      const { level, text = '', findingId } = strip.heading ?? {};
       if (level === 1) section = text;
-      // A finding's heading starts with its ID.
-      if (level === 1 || level === 2) finding = badge && text.split(' ')[0];
+      if (level === 1 || level === 2) finding = findingId;
     }
     return opening?.level === 1 ? opening.text : continued;
   });

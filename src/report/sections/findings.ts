@@ -72,7 +72,14 @@ function findingBlock(ranked: RankedFinding, report: ReportFacts): Block {
   const fact = (label: string, text: Text | undefined | false): Block[] =>
     labelled(label, text ? [paragraph(text)] : []);
   const blocks: Block[] = [
-    { kind: 'heading', level: 2, text: `${id}  ${title}`, anchor: anchors.finding(id), badge: priorityBadge(finding) },
+    {
+      kind: 'heading',
+      level: 2,
+      text: `${id}  ${title}`,
+      anchor: anchors.finding(id),
+      findingId: id,
+      badge: priorityBadge(finding),
+    },
     ...closedMark(ranked),
     referenceLine(ranked, report),
     ...fact('Text', finding.drafted && bold('Drafted by evpack, and not yet accepted by the consultant')),
