@@ -1,5 +1,5 @@
 /** A matrix for each requirement set: what failed first, what passed in brief, and what was not checked. */
-import { joinList, pluralize, truncate } from '../../common/text.js';
+import { joinAtMost, joinList, pluralize, truncate } from '../../common/text.js';
 import { countByStatus, type LedgerEntry } from '../../engagement/ledger.js';
 import { toScopeCaseId } from '../../formats/ids.js';
 import type { RequirementSet } from '../../formats/index.js';
@@ -38,6 +38,8 @@ const CAVEATS: Record<RequirementSet['kind'], string> = {
 };
 
 const MAX_REASON_LENGTH = 420;
+const MAX_NAMES = 4;
+const MAX_NAME_LENGTH = 80;
 const MAX_EVIDENCE = 3;
 
 const isForPerson = ({ judged, deciding }: LedgerEntry): boolean =>
@@ -78,15 +80,26 @@ function requirementCell(entry: LedgerEntry, set: RequirementSet): Text {
   return [entry.judged.title, muted(`\n${remarks.join('; ')}; `), ...joined(pages, ', ')];
 }
 
-function reasonCell({ definition, judged, deciding }: LedgerEntry, { review }: ReportFacts): Text {
-  const { statement, reason, evidence, attempts, status } = deciding;
+/** Where a client harmlessly changes many places, the tools' names say more than a list that is cut off. */
+function shortenReason({ judged, deciding }: LedgerEntry): string {
+  const { reason, reasonCode, attempts } = deciding;
+  const subjects = attempts.at(-1)?.subjects ?? [];
+  if (reason.length <= MAX_REASON_LENGTH || reasonCode !== 'client-adapts' || subjects.length === 0)
+    return truncate(reason, MAX_REASON_LENGTH);
+  const names = subjects.map((name) => truncate(name, MAX_NAME_LENGTH));
+  return `It is ${judged.requirement?.effect} without harm for ${joinAtMost(names, MAX_NAMES)}. More is in run.json.`;
+}
+
+function reasonCell(entry: LedgerEntry, { review }: ReportFacts): Text {
+  const { definition, judged, deciding } = entry;
+  const { statement, evidence, attempts, status } = deciding;
   const cited = attempts.at(-1)?.decisiveEvidence ?? evidence;
   const covers = (id: string): boolean =>
     id === definition.id || (status === 'FAIL' && id === toScopeCaseId(definition.id));
   const findings = (review.findings ?? []).filter(({ cases }) => cases.some(covers)).map(({ id }) => id);
   const manual = judged.requirement?.test.manual;
   const effect = status === 'FAIL' && judged.requirement?.effect;
-  const text = manual ?? truncate(reason, MAX_REASON_LENGTH);
+  const text = manual ?? shortenReason(entry);
   const unnamed = statement ? cited : cited.filter((id) => !text.includes(id));
   const references = [evidenceLinks(unnamed.slice(-MAX_EVIDENCE)), links('finding', findings)].filter(
     ({ length }) => length,
