@@ -16,7 +16,7 @@ import { Variables } from './gaps.js';
 import type { Plan, PlannedRequest, Replay } from './plan.js';
 import { buildReplay } from './replay.js';
 
-/** Trails, or why there are none. */
+/** The recorded exchanges that one replay is built from, or the `obstacle` if there are none. */
 interface Source {
   name: string;
   shown: Replay['shows'][number];

@@ -32,6 +32,7 @@ export interface Exchange {
   isOpening?: boolean;
 }
 
+/** The exchanges of a case, in order, with the setting that they were made in. */
 export interface Trail extends Setting {
   exchanges: Exchange[];
 }

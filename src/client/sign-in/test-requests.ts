@@ -18,7 +18,7 @@ type RequestOf<Kind> = Extract<SignInRequest, { send: Kind }>;
 export class TestRequests {
   otherAudienceToken?: Secret;
   readonly #server: AuthorizationServer;
-  /** The identity's own. */
+  /** The grant that the identity signs in with, as opposed to one that a test obtains. */
   readonly #grant: Grant;
   #justRegistered?: Client;
 

@@ -118,7 +118,7 @@ function listResultChanges({ earlier, later }: DeliveryPair): DeliveryChange[] {
   });
 }
 
-/** Those that soften come first. */
+/** Changes that make the report milder, such as a lowered priority, come first. */
 export function listDeliveryChanges(earlier: DeliveryRecords, later: DeliveryRecords): DeliveryChange[] {
   const withdrawn = new Set(later.index.withdrawn.map(({ file }) => file));
   const mayQuote = (name: string): boolean => !withdrawn.has(`data/deliveries/${earlier.index.delivery}/${name}`);

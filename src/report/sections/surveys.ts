@@ -4,7 +4,7 @@ import type { PathConditions, Run } from '../../formats/index.js';
 import { countOffer, describeSurveyedSignIn } from '../../survey/wording.js';
 import { type Block, code, heading, muted, note, type Text, table } from '../model.js';
 
-/** These texts quote the server. */
+/** The notes and the sign-in quote the server, which may say any amount. */
 const MAX_LENGTH = 400;
 
 function describeFindings({ endpoint, survey }: PathConditions): Text {

@@ -9,7 +9,7 @@ import { isNeverSent } from '../plan.js';
 import type { ListedTool } from './listed-tools.js';
 import { findToolInputs, omitKey, type ToolInputs } from './tool-inputs.js';
 
-/** In the order of their worth. */
+/** The most useful kind of case comes first. */
 const KINDS = ['valid', 'missing', 'wrong'] as const;
 type Kind = (typeof KINDS)[number];
 

@@ -10,7 +10,7 @@ export function* jsonPathRules(place: Place, path: string): Mistakes {
   yield* syntaxRules(place, 'JSONPath', () => assertJsonPath(path));
 }
 
-/** Any value contains these. */
+/** A `contains` with such a part could not fail. */
 function isEmptyPart(part: unknown): boolean {
   return part === '' || part === null || (isObject(part) && Object.keys(part).length === 0);
 }

@@ -10,7 +10,7 @@ export type Tone = 'good' | 'open' | 'bad';
 export interface AnswerLine {
   label: string;
   text: string;
-  /** Of the label. */
+  /** It colours the label. */
   tone?: Tone;
   /** A hash or a fingerprint, to compare by eye. */
   value?: string;

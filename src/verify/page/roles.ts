@@ -11,7 +11,7 @@ type Given<Kind> = GivenFile & { content: Extract<Content, { kind: Kind }> };
 export interface Roles {
   pack?: GivenPack;
   previous?: GivenPack;
-  /** Packs that are neither. */
+  /** Packs that are neither the one to check nor the delivery before it. */
   otherPacks: GivenPack[];
   pdf?: GivenFile;
   notes: Given<'note'>[];

@@ -26,7 +26,7 @@ export function findRequestCountFault({ usage, state }: Run, counted: (boolean |
   return `It counts ${pluralize(usage.requests, 'request')}, and has captures of ${usage.requests < least ? least : most}.`;
 }
 
-/** Evidence is numbered from 1. */
+/** Evidence is numbered from 1 without gaps, so a missing number shows that something was taken out. */
 export function findEvidenceGap({
   run,
   state,

@@ -40,7 +40,7 @@ async function findForeignOpening(
   return undefined;
 }
 
-/** Before the attempt is judged again. */
+/** Whether the attempt cites only evidence of its own. Judging it again on any other would prove nothing. */
 export async function findCitationFault(
   result: Result,
   attempt: Attempt,
