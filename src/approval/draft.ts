@@ -11,7 +11,7 @@ import { readRecord } from '../store/files.js';
 import type { History } from '../store/history.js';
 import { formatContentChange, listApprovedFiles, listContentChanges } from './content.js';
 
-export interface DraftState extends Collected {
+interface DraftState extends Collected {
   /** Where the draft's PDF is, or would be. */
   pdf: string;
   /** What has changed since the draft was built. Undefined if there is no draft of the next delivery. */

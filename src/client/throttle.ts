@@ -6,7 +6,7 @@ import type { CaptureError, RawCapture } from '../formats/index.js';
 import { isShutdown } from '../wire/guard.js';
 import type { RequestContext } from './request-context.js';
 
-export type Wait = NonNullable<RawCapture['wait']>;
+type Wait = NonNullable<RawCapture['wait']>;
 
 /** Enough for a limit that is counted by the minute. */
 const MAX_WAIT_MS = 65_000;

@@ -5,7 +5,7 @@ import type { PlannedRequirement } from '../requirements/plan.js';
 import { concludeSet, type RequirementStanding } from '../requirements/set-verdict.js';
 import { findDeciding, findVerdictBeforeRun, type RunResult } from './deciding-result.js';
 
-export interface SetStanding extends Pick<Verdict, 'status' | 'reasonCode' | 'reason'> {
+interface SetStanding extends Pick<Verdict, 'status' | 'reasonCode' | 'reason'> {
   requirements: RequirementStanding[];
 }
 

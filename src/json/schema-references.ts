@@ -4,7 +4,7 @@ import { at, isObject, type Json, type JsonObject, textAt } from './exact.js';
 import { type Keys, splitPointer } from './place.js';
 import { isSchema, listSubschemas } from './subschemas.js';
 
-export interface SchemaReference {
+interface SchemaReference {
   reference: string;
   /** They lead from the root to the schema that holds it. */
   keys: Keys;

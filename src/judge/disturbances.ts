@@ -232,7 +232,7 @@ export function isBrokenOpening(capture: RawCapture): boolean {
   return isLostEndpoint || capture.error?.code === 'dropped';
 }
 
-export interface Uptake {
+interface Uptake {
   /** The exchanges that count: those that were sent again are left out. */
   captures: RawCapture[];
   /** Set if a request was never taken up. */

@@ -19,7 +19,7 @@ import { isCorrected, type Rules } from './corrections.js';
 import { blocked, failed, unknown, type Verdict } from './verdict.js';
 
 /** Neither is set if no reply was due, as for a notification or an HTTP refusal. */
-export interface FinalReply {
+interface FinalReply {
   reply?: JsonObject;
   verdict?: Verdict;
 }

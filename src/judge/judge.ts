@@ -41,8 +41,7 @@ export interface Evidence {
 }
 
 /** How far a script has got: a verdict, or the step that is due. A control has no number. */
-export type ScriptProgress =
-  { verdict: Verdict; next?: undefined } | { next: ScriptStep; step?: number; verdict?: undefined };
+type ScriptProgress = { verdict: Verdict; next?: undefined } | { next: ScriptStep; step?: number; verdict?: undefined };
 
 /** These concern the run or the session, so the steps that follow would fare no better. */
 const ENDS_ANY_SCRIPT: ReasonCode[] = ['stopped', 'interrupted', 'session-ended', 'rate-limited'];

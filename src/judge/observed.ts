@@ -28,7 +28,7 @@ type Call = RawCapture[];
 
 const isWork = ([first]: Call): boolean => first?.role === 'case' && first.sent;
 
-export interface JudgedObservation {
+interface JudgedObservation {
   verdict: Verdict;
   /** The calls that stand for the case's steps, numbered as if evpack had sent them. */
   steps: RawCapture[];

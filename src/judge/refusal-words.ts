@@ -5,7 +5,7 @@ import { findLastReply, httpStatus, listContentTexts, parseRequest, readMessages
 import { expectedOutcomes } from './expected.js';
 import type { ScriptStep } from './script.js';
 
-export interface Wording {
+interface Wording {
   /** How servers put it. */
   said: RegExp;
   /** How a case that tests just this would look for it. */

@@ -31,7 +31,7 @@ export function isVerdict(value: object): value is Verdict {
   return 'reasonCode' in value;
 }
 
-export type VerdictCode = Pick<Verdict, 'status' | 'reasonCode'>;
+type VerdictCode = Pick<Verdict, 'status' | 'reasonCode'>;
 
 /** Verdicts are the same if their status and reason code are. Wording is free to change. */
 export const isSameVerdict = (a: VerdictCode, b: VerdictCode): boolean =>

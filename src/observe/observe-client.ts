@@ -16,7 +16,7 @@ import { listenForHttp } from './proxy/http-proxy.js';
 import { type Listener, ProxySession } from './proxy/proxy-session.js';
 import { listenForStdio } from './proxy/stdio-proxy.js';
 
-export interface Observation {
+interface Observation {
   definition: PlannedCase;
   path: Path;
   attempt: number;

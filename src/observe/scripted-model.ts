@@ -17,7 +17,7 @@ import type { ProxySession } from './proxy/proxy-session.js';
 
 const OPERATION = 'request to the scripted model';
 
-export interface StandIn {
+interface StandIn {
   url: string;
   close(): void;
 }

@@ -65,7 +65,7 @@ export function decodeHeaderValue(value: string): string {
   return decodeBase64Text(encoded) ?? value;
 }
 
-export interface MirroredArgument {
+interface MirroredArgument {
   header: Json;
   keys: string[];
   type: Json | undefined;

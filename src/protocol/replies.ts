@@ -23,7 +23,7 @@ export interface Frame {
   fault?: 'not-json' | 'not-utf8' | 'too-deep';
 }
 
-export interface EventStream {
+interface EventStream {
   events: EventSourceMessage[];
   lastEventId?: string;
   retryMs?: number;

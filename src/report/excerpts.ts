@@ -17,7 +17,7 @@ const MAX_REQUEST_LENGTH = 3000;
 /** The headers of a response that can explain it. Any other is shown only if an expectation names it. */
 const EXPLAINING_HEADER = /^(www-authenticate|location|retry-after|allow)$/i;
 
-export interface ReplyExcerpt extends Excerpt {
+interface ReplyExcerpt extends Excerpt {
   hasInnerJson: boolean;
 }
 

@@ -3,7 +3,7 @@ import type { Finding } from '../formats/index.js';
 
 export type Priority = NonNullable<Finding['priority']>;
 
-export interface BadgeColours {
+interface BadgeColours {
   fill: `#${string}`;
   border: `#${string}`;
   text: `#${string}`;

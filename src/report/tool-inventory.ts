@@ -16,7 +16,7 @@ export interface Inventory {
   tools: Json[];
 }
 
-export interface ToolChange {
+interface ToolChange {
   name: string;
   change: 'added' | 'removed' | 'changed';
   /** For a changed tool, its members that differ. */

@@ -14,7 +14,7 @@ import type { ReportFacts } from '../report/facts.js';
 import { planRequirements } from '../requirements/plan.js';
 import { type PlannedCase, planCase } from '../scope/plan.js';
 
-export type Records = Pick<ReportFacts, 'runs' | 'capture' | 'scopeOfRun'>;
+type Records = Pick<ReportFacts, 'runs' | 'capture' | 'scopeOfRun'>;
 
 /** A case on a path, as one run had them. */
 export interface Setting {

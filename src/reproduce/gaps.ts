@@ -67,7 +67,7 @@ export class Variables {
   }
 }
 
-export interface OfferedValue {
+interface OfferedValue {
   name: string;
   value: Json;
   request: PlannedRequest;

@@ -7,7 +7,7 @@ const LITERAL = String.raw`'[^']*'|"[^"]*"|[\w.+-]+`;
 /** An index from the end, or a filter that compares one member with a literal. */
 const MOVING_STEP = new RegExp(String.raw`\[(-\d+)\]|\[\?\s*\(?@((?:\.\w+)+)\s*==\s*(?:${LITERAL})\s*\)?\]`, 'g');
 
-export interface SavedPlace {
+interface SavedPlace {
   value: Json;
   keys: ReplyStep[];
   /** False if the path picks in a way that the steps cannot repeat. They then lead to the recorded position. */

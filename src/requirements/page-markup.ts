@@ -1,7 +1,7 @@
 /** Reads the markup of an app's page: how it begins, what it loads, and whether a content security policy lets it. */
 import { parseHttpUrl } from '../protocol/urls.js';
 
-export interface PageSource {
+interface PageSource {
   /** The list in a UI resource's `csp` that has to cover it. */
   list: 'resourceDomains' | 'frameDomains';
   url: URL;

@@ -12,7 +12,7 @@ import { dangling, listIds, type Mistakes, mistake } from '../scope/rules/mistak
 import { parseYamlFile } from '../yaml/document.js';
 import { readYamlFile } from '../yaml/file.js';
 
-export type FindFirmText = (definition: PlannedCase) => FindingText | undefined;
+type FindFirmText = (definition: PlannedCase) => FindingText | undefined;
 
 const FORMAT = { schema: findingTextsSchema, validator: isFindingTexts };
 const NOUNS = { requirements: 'requirement', checks: 'check', cases: 'reusable case' } as const;

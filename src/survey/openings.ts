@@ -7,7 +7,7 @@ import { listRevisions, openingMethod } from '../protocol/revisions.js';
 import type { RunContext } from '../run/run-context.js';
 import { findPermission, isHousekeeping } from '../scope/permissions.js';
 
-export interface OpeningsFound {
+interface OpeningsFound {
   /** Oldest first. */
   revisions: Revision[];
   /** The reply that asked for a sign-in. No further revision was tried after it. */

@@ -63,7 +63,7 @@ export interface Refusal {
   halt?: NonNullable<Halt['cause']>;
 }
 
-export interface GuardState {
+interface GuardState {
   /** The stop in force, looked up afresh so that another process can set one. */
   findStop(): Pick<Halt, 'reason'> | undefined;
   /** The tool's definition, if the server has listed it on this path. */

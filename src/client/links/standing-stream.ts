@@ -5,7 +5,7 @@ import { carriesMessage, readEvents, toFrame } from '../../protocol/replies.js';
 import type { HttpStream } from '../../wire/http.js';
 import { OPEN_ENDED_MS } from '../../wire/inbox.js';
 
-export interface StreamListener {
+interface StreamListener {
   /** Gets whole events only, so that no capture holds half a message or half a secret. */
   onEvent(text: string, messages: JsonObject[]): void;
   /** The stream ended, and not because it was closed here. */

@@ -23,7 +23,7 @@ export function getRedirectPort({ redirectPort, clientMetadataUrl }: Oauth): num
   return redirectPort ?? (clientMetadataUrl === undefined ? undefined : DOCUMENT_PORT);
 }
 
-export interface ClientDescription {
+interface ClientDescription {
   engagement?: string;
   /** Absent for the client credentials grant. */
   redirectUri?: string;

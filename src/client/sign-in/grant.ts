@@ -12,7 +12,7 @@ import { type Secret, SignInFailure } from './method.js';
 import { optsOut } from './opt-outs.js';
 import { includesAll } from './scope-choice.js';
 
-export interface Tokens {
+interface Tokens {
   access: Secret;
   refresh?: Secret;
   client: Client;

@@ -15,7 +15,7 @@ export const SIGN_IN_METHODS: { [Key in keyof SignInSettings]: SignInMethod<Sign
   env,
 };
 
-export interface ConfiguredMethod {
+interface ConfiguredMethod {
   key: string;
   method: SignInMethod<unknown>;
   settings: unknown;

@@ -18,7 +18,7 @@ export interface DeliveryPair {
   mayQuote(file: 'review.json' | 'scope.yaml' | 'index.json'): boolean;
 }
 
-export type Difference = Pick<DeliveryChange, 'action' | 'before' | 'after'>;
+type Difference = Pick<DeliveryChange, 'action' | 'before' | 'after'>;
 
 /** Undefined if the two are the same. */
 export function compareTexts(

@@ -12,7 +12,7 @@ export type Fault = string | { text: string; subject: string };
 /** What is wrong with one exchange, or why that cannot be told. Undefined if it has nothing to examine. */
 export type Faults = Fault[] | ({ unsettled: string } & Pick<Comparison, 'timedOut'>) | undefined;
 
-export interface PassiveCheck {
+interface PassiveCheck {
   expected: string;
   covers(capture: RawCapture): boolean;
   /** Gets all the covered traffic first, since one exchange is often judged in the light of others. */

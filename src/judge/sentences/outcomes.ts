@@ -26,7 +26,7 @@ export function describeEnding({ outcome = 'result', status, code, message }: En
   return message === undefined ? ending : `${ending}, which said "${message.replace(/\s+/g, ' ')}"`;
 }
 
-export interface OutcomeFacts {
+interface OutcomeFacts {
   isToolCall: boolean;
   accepted: Outcome[];
   outcome?: Outcome;

@@ -19,7 +19,7 @@ const HOUR_MS = 3_600_000;
 const LIFETIME_MS = 48 * HOUR_MS;
 
 /** All as PEM. */
-export interface ProxyCertificates {
+interface ProxyCertificates {
   authority: string;
   /** The proxy's own, for all of the hosts. */
   certificate: string;

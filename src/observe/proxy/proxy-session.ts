@@ -34,7 +34,7 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-export interface AuthenticatedRequest extends ClientRequest {
+interface AuthenticatedRequest extends ClientRequest {
   /** The client's own credentials. */
   signIn?: Credentials;
 }

@@ -1,7 +1,7 @@
 /** The contents, as a field that Word can update. Until then it has no page numbers, which Word's own layout decides. */
 import { ImportedXmlComponent, Paragraph, type ParagraphChild } from 'docx';
 
-export interface ContentsEntry {
+interface ContentsEntry {
   level: number;
   link: ParagraphChild[];
 }

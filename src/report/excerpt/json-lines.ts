@@ -27,7 +27,7 @@ function listMembers(value: Json): [string | number, Json][] {
   return isObject(value) ? Object.entries(value) : [];
 }
 
-export interface Layout {
+interface Layout {
   /** Whether JSON in a string is shown as JSON, between « and ». The text can then no longer be sent as it is. */
   opensStrings?: boolean;
   /** These values get a line of their own, so that they can be marked. */

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, textAt } from '../../json/exact.js';
 import type { CheckContext } from '../../judge/checks/check.js';
 
-export interface ToolCall {
+interface ToolCall {
   /** The name of the tool. */
   subject: string;
   operation: string;

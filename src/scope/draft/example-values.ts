@@ -7,7 +7,7 @@ import { findReferences } from '../../judge/saved-values.js';
 import { MAX_TEXT_LENGTH } from './pattern-values.js';
 import { findGreatest, findLeast, listNumbers, listTexts } from './scalar-values.js';
 
-export type Subschema = Schema | boolean;
+type Subschema = Schema | boolean;
 
 /** A schema may refer to itself, and its choices may multiply. */
 const MAX_DEPTH = 12;

@@ -13,7 +13,7 @@ import { findToolInputs, omitKey, type ToolInputs } from './tool-inputs.js';
 const KINDS = ['valid', 'missing', 'wrong'] as const;
 type Kind = (typeof KINDS)[number];
 
-export interface Draft {
+interface Draft {
   tool: ListedTool;
   kind: Kind;
   needsValue: boolean;

@@ -1,7 +1,7 @@
 /** The files that travel with a pack, known by how they begin. A name shows nothing: files get renamed on the way. */
 import { decodeUtf8 } from './bytes.js';
 
-export type FileKind = 'zip' | 'pdf' | 'html' | 'age' | 'private-key';
+type FileKind = 'zip' | 'pdf' | 'html' | 'age' | 'private-key';
 
 /** How much of a file `detectFileKind` needs. */
 export const HEAD_BYTES = 1024;

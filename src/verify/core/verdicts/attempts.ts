@@ -19,7 +19,7 @@ export interface Contradiction {
 }
 
 /** An object without a `code` means that the recorded verdict came out again. */
-export type Rejudged = { corrected?: CorrectedVerdict } | 'unjudged' | NotRecomputable['cause'] | Contradiction;
+type Rejudged = { corrected?: CorrectedVerdict } | 'unjudged' | NotRecomputable['cause'] | Contradiction;
 
 /** The judge needs all of an attempt's captures in memory at once. */
 const MAX_ATTEMPT_BYTES = 512 * MEGABYTE;
