@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { requireText } from '../common/arguments.js';
 import { catchEvpackError } from '../common/errors.js';
-import { recordStop, type Stoppable, stopReport } from '../engagement/halting.js';
+import { recordStop, type Stoppable, toStopReport } from '../engagement/halting.js';
 import type { Scope } from '../formats/index.js';
 import { Redactor } from '../redact/redactor.js';
 import { openDraft } from '../scope/read.js';
@@ -45,5 +45,5 @@ export async function stop(dir: string, options: StopOptions): Promise<StopRepor
   const engagement = openStoppable(dir, options.env);
   // Damaged fingerprints must not get in the way of a stop either.
   catchEvpackError(() => recallFingerprints(dir, engagement.redactor));
-  return stopReport(engagement.dir, recordStop(engagement, { cause: 'requested', reason }));
+  return toStopReport(engagement.dir, recordStop(engagement, { cause: 'requested', reason }));
 }

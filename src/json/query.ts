@@ -16,7 +16,8 @@ import {
   toNumber,
   toPlainJson,
 } from './exact.js';
-import { describeSchemaMessage } from './schema-message.js';
+import type { Keys } from './place.js';
+import { describeSchemaMessage, describeSchemaPlace } from './schema-message.js';
 import { withinTimeLimit } from './time-limit.js';
 
 const jsonPath = new JSONPathEnvironment({ maxRecursionDepth: MAX_DEPTH + 2 });
@@ -56,24 +57,20 @@ function compilePath(path: string): JSONPathQuery {
   return compiled;
 }
 
-export function selectNodes(path: string, root: Json): { value: Json; location: (string | number)[] }[] {
+export function selectNodes(path: string, root: Json): { value: Json; location: Keys }[] {
   const hasComparison = /\?.*[=<>]/s.test(path);
   if (hasComparison) {
     const literals = path.match(/-?\d+(\.\d+)?(e[+-]?\d+)?/gi) ?? [];
     assertDistinctAsDoubles([...listNumbers(root), ...literals.map(toNumber)]);
   }
   const plain = hasSpelledNumber(root) ? toPlainJson(root) : root;
-  const query = (): (string | number)[][] =>
+  const query = (): Keys[] =>
     compilePath(path)
       .query(plain as JSONValue)
       .locations();
   const hasRegExp = /(match|search)\(/.test(path);
   const locations = hasRegExp ? withinTimeLimit(query) : query();
   return locations.map((location) => ({ value: at(root, ...location) ?? null, location }));
-}
-
-export function select(path: string, root: Json): Json[] {
-  return selectNodes(path, root).map(({ value }) => value);
 }
 
 export function detectDraft(schema: JsonObject): SchemaDraft {
@@ -102,6 +99,7 @@ export function findSchemaViolation(schema: JsonObject, value: Json): string | u
   const { errors } = withinTimeLimit(() => validator.validate(instance));
   const innermost = errors.at(-1);
   if (!innermost) return undefined;
-  const problem = innermost.keyword === 'false' ? 'The schema does not allow it' : innermost.error.replace(/\.$/, '');
-  return describeSchemaMessage(innermost.instanceLocation, problem);
+  const { keyword, instanceLocation, error } = innermost;
+  if (keyword === 'false') return `${describeSchemaPlace(instanceLocation)} is not allowed`;
+  return describeSchemaMessage(instanceLocation, error.replace(/\.$/, ''));
 }

@@ -17,7 +17,7 @@ const MAX_REQUEST_LENGTH = 3000;
 /** The headers of a response that can explain it. Any other is shown only if an expectation names it. */
 const EXPLAINING_HEADER = /^(www-authenticate|location|retry-after|allow)$/i;
 
-export interface ReplyExcerpt extends Excerpt {
+interface ReplyExcerpt extends Excerpt {
   hasInnerJson: boolean;
 }
 
@@ -31,7 +31,7 @@ function joinParts(head: Excerpt, body: Excerpt): Excerpt {
   };
 }
 
-const toExcerpt = (lines: string[], marked: number[] = []): Excerpt => ({ lines, marked, isShortened: false });
+const toExcerpt = (lines: string[]): Excerpt => ({ lines, marked: [], isShortened: false });
 
 function formatRequestBody({ request, transport }: Capture): Excerpt {
   const value = tryParseJson(request.body);

@@ -12,6 +12,7 @@ import {
   SIGN_IN,
   type SignInTest,
 } from '../protocol/operations.js';
+import { parseHttpUrl } from '../protocol/urls.js';
 import {
   addCost,
   checkTestingDates,
@@ -24,7 +25,6 @@ import {
   isTaskRequest,
   listPermittedOrigins,
   type Permission,
-  parseHttpUrl,
   RESERVED_HEADER,
 } from '../scope/permissions.js';
 
@@ -63,7 +63,7 @@ export interface Refusal {
   halt?: NonNullable<Halt['cause']>;
 }
 
-export interface GuardState {
+interface GuardState {
   /** The stop in force, looked up afresh so that another process can set one. */
   findStop(): Pick<Halt, 'reason'> | undefined;
   /** The tool's definition, if the server has listed it on this path. */

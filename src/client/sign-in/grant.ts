@@ -1,18 +1,18 @@
 /** One sign-in and the tokens that follow from it. They are never written anywhere. */
 import type { RawCapture, SignInRecord } from '../../formats/index.js';
 import { asText, textAt } from '../../json/exact.js';
-import { splitScopes } from '../../protocol/challenge.js';
+import { splitScopes } from '../../protocol/headers.js';
 import { describeOAuthReply, readAccessToken, readOAuthError, readOAuthReply } from '../../protocol/oauth-replies.js';
 import type { RequestContext } from '../request-context.js';
 import { type AuthorizationServer, suggestRemedy, type Wanted } from './authorization-server.js';
 import type { Client } from './clients.js';
-import { assertAnswered, declareSecret, toSignInContext } from './exchange.js';
+import { assertAnswered, declareOAuthSecret, toSignInContext } from './exchange.js';
 import { FailureMemory } from './failure-memory.js';
 import { type Secret, SignInFailure } from './method.js';
 import { optsOut } from './opt-outs.js';
 import { includesAll } from './scope-choice.js';
 
-export interface Tokens {
+interface Tokens {
   access: Secret;
   refresh?: Secret;
   client: Client;
@@ -124,8 +124,8 @@ export class Grant {
     const lifetimeMs = seconds > 0 ? seconds * 1000 : Infinity;
     const expiresAt = performance.now() + lifetimeMs;
     return {
-      access: declareSecret(secrets, readAccessToken(capture) ?? ''),
-      refresh: refresh ? declareSecret(secrets, refresh) : undefined,
+      access: declareOAuthSecret(secrets, readAccessToken(capture) ?? ''),
+      refresh: refresh ? declareOAuthSecret(secrets, refresh) : undefined,
       renewAt: expiresAt - Math.min(30_000, Math.max(lifetimeMs / 4, 1000)),
       expiresAt,
     };

@@ -4,6 +4,7 @@ import type { Comparison } from '../../formats/index.js';
 import { at, isObject, type Json, listAt, stringifyJson } from '../../json/exact.js';
 import { getHeader } from '../../protocol/headers.js';
 import { openingMethod } from '../../protocol/revisions.js';
+import { parseHttpUrl } from '../../protocol/urls.js';
 import { type Answer, isHttpRefusal } from '../answer.js';
 import type { Answers, Script, ScriptStep } from '../script.js';
 import { compareAspect } from '../sentences/aspects.js';
@@ -104,8 +105,9 @@ function tokenRequired(context: CheckContext): Script {
   };
 }
 
-function parseHttpUrl(value: Json | undefined): URL | undefined {
-  return typeof value === 'string' && /^https?:\/\//i.test(value) && URL.canParse(value) ? new URL(value) : undefined;
+/** A URL parser repairs text such as "https:example.com", which metadata may not give as an address. */
+function parseStrictHttpUrl(value: Json | undefined): URL | undefined {
+  return typeof value === 'string' && /^https?:\/\//i.test(value) ? parseHttpUrl(value) : undefined;
 }
 
 /** Clients accept as the resource the endpoint itself, or a part of its origin that contains it. */
@@ -117,8 +119,8 @@ export function coversEndpoint(resource: URL | undefined, endpoint: URL | undefi
 
 function compareResource(resource: Json | undefined, refusal: Answer | undefined): Comparison {
   // After a redirect, either address is the endpoint.
-  const endpoints = refusal?.captures.flatMap(({ request }) => parseHttpUrl(request.url) ?? []) ?? [];
-  const isCovered = endpoints.some((endpoint) => coversEndpoint(parseHttpUrl(resource), endpoint));
+  const endpoints = refusal?.captures.flatMap(({ request }) => parseStrictHttpUrl(request.url) ?? []) ?? [];
+  const isCovered = endpoints.some((endpoint) => coversEndpoint(parseStrictHttpUrl(resource), endpoint));
   const expected = endpoints[0] ? endpoints[0].origin + endpoints[0].pathname : 'the endpoint';
   return compareAspect('Resource', expected, resource === undefined ? 'none' : stringifyJson(resource), isCovered);
 }
@@ -151,7 +153,7 @@ function resourceMetadata(context: CheckContext): Script {
           'Authorization servers',
           'one or more URLs',
           observed,
-          servers.length > 0 && servers.every(parseHttpUrl),
+          servers.length > 0 && servers.every(parseStrictHttpUrl),
         ),
         ...(isObject(document) ? [compareResource(at(document, 'resource'), refusal)] : []),
       ];

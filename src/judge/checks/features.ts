@@ -3,10 +3,10 @@
 import { groupBy } from '../../common/group-by.js';
 import { pluralize } from '../../common/text.js';
 import type { Comparison } from '../../formats/index.js';
-import { at, type Json, listAt, stringifyJson, textAt } from '../../json/exact.js';
+import { at, type Json, stringifyJson, textAt } from '../../json/exact.js';
 import { INVALID_PARAMS, RESOURCE_NOT_FOUND } from '../../protocol/error-codes.js';
 import { isStateless, META } from '../../protocol/revisions.js';
-import type { Answer } from '../answer.js';
+import { readListedTools } from '../answer.js';
 import { isCorrected, type Rules } from '../corrections.js';
 import { compareAnswer } from '../expectations.js';
 import type { Answers, Script, ScriptStep } from '../script.js';
@@ -16,7 +16,6 @@ import type { Check } from './check.js';
 import { headerAnnotations } from './header-annotations.js';
 import { structuredOutput } from './structured-output.js';
 
-const listedTools = (answer: Answer | undefined): Json[] => listAt(answer?.reply, 'result', 'tools');
 const quotedName = (tool: Json): string => stringifyJson(at(tool, 'name'));
 
 const HAS_TOOLS: ScriptStep['expect'] = { match: [{ path: '$.result.tools', schema: { type: 'array' } }] };
@@ -34,7 +33,7 @@ function checkEveryTool(rules: Rules, expected: string, isRight: (tool: Json, us
       return isEmpty ? notApplicable('capability-not-offered', 'The server lists no tools.') : undefined;
     },
     examine: ([answer]) => {
-      const tools = listedTools(answer);
+      const tools = readListedTools(answer);
       const byName = groupBy(tools, quotedName);
       const wrong = tools.filter((tool) => !isRight(tool, byName.get(quotedName(tool))?.length ?? 0));
       const observed = wrong.length ? `otherwise for ${wrong.map(quotedName).join(', ')}` : 'no exception';
@@ -155,7 +154,7 @@ export const FEATURE_CHECKS: Check[] = [
       return {
         steps: [step, step],
         examine: ([first, second]) => [
-          compareOrder(listedTools(first).map(quotedName), listedTools(second).map(quotedName), context),
+          compareOrder(readListedTools(first).map(quotedName), readListedTools(second).map(quotedName), context),
         ],
       };
     },

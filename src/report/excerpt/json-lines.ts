@@ -1,11 +1,10 @@
 /** JSON as indented lines, each of which knows where it stands. A string that holds JSON can be opened up. */
 import { isObject, type Json, stringifyJson, tryParseJson } from '../../json/exact.js';
-
-/** Leads to a value. Past a string that holds JSON, it goes on inside that JSON. */
-export type Keys = (string | number)[];
+import type { Keys } from '../../json/place.js';
 
 export interface JsonLine {
   text: string;
+  /** Past a string that holds JSON, they go on inside that JSON. */
   keys: Keys;
   /** `whole` holds all of the value at `keys`, and `folded` only stands for it. */
   part: 'whole' | 'folded' | 'start' | 'end';
@@ -28,7 +27,7 @@ function listMembers(value: Json): [string | number, Json][] {
   return isObject(value) ? Object.entries(value) : [];
 }
 
-export interface Layout {
+interface Layout {
   /** Whether JSON in a string is shown as JSON, between « and ». The text can then no longer be sent as it is. */
   opensStrings?: boolean;
   /** These values get a line of their own, so that they can be marked. */
@@ -38,13 +37,13 @@ export interface Layout {
 }
 
 /** Undefined if it takes more than `room`. */
-function toOneLine(value: Json, room: number, layout: Layout): string | undefined {
+function fitOnOneLine(value: Json, room: number, layout: Layout): string | undefined {
   if (room < 0 || (layout.opensStrings && readInnerJson(value))) return undefined;
   if (!isContainer(value)) return stringifyJson(value);
   let line = '';
   for (const [key, member] of listMembers(value)) {
     line += (line && ', ') + (typeof key === 'string' ? `${stringifyJson(key)}: ` : '');
-    const text = toOneLine(member, room - line.length - 2, layout);
+    const text = fitOnOneLine(member, room - line.length - 2, layout);
     if (text === undefined || line.length + text.length > room - 4) return undefined;
     line += text;
   }
@@ -61,7 +60,7 @@ export function toJsonLines(root: Json, layout: Layout = {}, rootKeys: Keys = []
     const members = listMembers(value);
     const holdsSpot = layout.spots?.some((spot) => spot.length > keys.length && startsWithKeys(spot, keys));
     const line = members.length
-      ? !holdsSpot && toOneLine(value, LINE_WIDTH - before.length, layout)
+      ? !holdsSpot && fitOnOneLine(value, LINE_WIDTH - before.length, layout)
       : stringifyJson(value);
     if (line) {
       lines.push({ text: before + line + after, keys, part: 'whole' });
