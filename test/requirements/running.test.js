@@ -218,6 +218,21 @@ test('the reason of a harmless effect keeps no part of a secret that made a name
   for (const content of filesIn(dir).values()) expect(content.includes(env.TOKEN.slice(0, 12))).toBe(false);
 });
 
+test('the matrix names the tools where a harmless effect has more places than a cell holds', async () => {
+  const rewritten = requirement('plain', everyTool('$.title', { equals: 'x' }), {
+    effect: 'rewritten',
+    harmless: true,
+  });
+  const tools = [...'abcdefg'].map((name) => tool(`tool_${name}`, { title: name.repeat(150) }));
+  const { dir } = await houseEngagement({ tools, requirements: [rewritten] });
+  const { results } = await run(dir);
+  expect(results[0].requirements[0].reason).toContain('a'.repeat(20));
+  await pack(dir);
+  expect(readFileSync(join(dir, 'deliveries/001/report.txt'), 'utf8')).toContain(
+    'It is rewritten without harm for tool_a, tool_b, tool_c and 4 more. More is in run.json.',
+  );
+});
+
 test('the terminal and JUnit show each failed requirement, and a secret in a name is in neither', async () => {
   const env = { TOKEN: newSecret() };
   const { dir } = await houseEngagement({
