@@ -7,7 +7,7 @@ import { formatOperation, readOperation } from '../protocol/operations.js';
 import { parseRequest } from '../protocol/replies.js';
 import type { Recorder } from '../run/recorder.js';
 import type { Engagement } from '../scope/read.js';
-import { stopInForce } from '../store/halts.js';
+import { findStopInForce } from '../store/halts.js';
 import { Guard, isShutdown, type Outgoing, type Permit, type Refusal } from '../wire/guard.js';
 import type { Received } from '../wire/inbox.js';
 import { Recovery } from './recovery.js';
@@ -107,7 +107,7 @@ export class Sender {
   /** The stop that ended this run, from here or from another process. A resumption does not revive the run. */
   checkForStop(): Stop | undefined {
     try {
-      this.#stop ??= stopInForce(this.#engagement.dir);
+      this.#stop ??= findStopInForce(this.#engagement.dir);
     } catch (error) {
       // What cannot be read may be a stop.
       this.#stop = { reason: 'The record of stops could not be read.' };

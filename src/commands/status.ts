@@ -21,7 +21,7 @@ import { listRevisionChoices } from '../scope/revision-choice.js';
 import type { Environment } from '../scope/secrets.js';
 import { assertAgreementFiles } from '../store/agreements.js';
 import { findDeliveryDamage } from '../store/deliveries.js';
-import { stopInForce } from '../store/halts.js';
+import { findStopInForce } from '../store/halts.js';
 import {
   type History,
   listRecoveryWarnings,
@@ -102,7 +102,7 @@ async function describeHistory(engagement: Engagement, history: History): Promis
   return {
     ...progress,
     decisions: summarizeDecisions(engagement, reviewFile.review),
-    stopped: stopInForce(dir)?.reason,
+    stopped: findStopInForce(dir)?.reason,
     results: ledger.map(({ deciding }) => ({ ...summarizeResult(deciding), run: deciding.run })),
     runs: runCounts,
     limits: describeLimits(scope, sumUsage(history)),

@@ -6,7 +6,7 @@ import type { Halt } from '../formats/index.js';
 import { redactRecord } from '../redact/apply/records.js';
 import type { Engagement } from '../scope/read.js';
 import { writePrivate } from '../store/files.js';
-import { appendHalt, noticeFile, stopInForce, writeStopMarker } from '../store/halts.js';
+import { appendHalt, findStopInForce, noticeFile, writeStopMarker } from '../store/halts.js';
 
 export type Stoppable = Pick<Engagement, 'dir' | 'scope' | 'redactor' | 'folders'>;
 
@@ -40,7 +40,7 @@ function writeNotice({ dir, scope, redactor, folders }: Stoppable, halt: Halt): 
 
 /** For a stop at which something could not be written. It says whether the next command will know of the stop. */
 export function toUnrecordedStopError(dir: string, reason: string, error: Error): EvpackError {
-  const remedy = stopInForce(dir)
+  const remedy = findStopInForce(dir)
     ? 'The stop holds. Make room, and once they agree, record that with "evpack resume".'
     : 'The stop is not on record. Make room, and record it with "evpack stop" before anything else is run.';
   const message = `Not everything could be written. ${error.message}`;
@@ -64,7 +64,7 @@ export function recordStop(
   } catch (error) {
     if (!isSystemError(error)) throw error;
     try {
-      if (!stopInForce(dir)) writeStopMarker(dir, stop.cause);
+      if (!findStopInForce(dir)) writeStopMarker(dir, stop.cause);
     } catch {
       // The error below then says that the stop is not on record.
     }
@@ -73,7 +73,7 @@ export function recordStop(
 }
 
 export function assertNotStopped(dir: string): void {
-  const stop = stopInForce(dir);
+  const stop = findStopInForce(dir);
   if (!stop) return;
   const remedy = `Once ${stop.contact} agrees, record it with "evpack resume --agreed-by WHO --reference TEXT".`;
   throw new EvpackError('testing-stopped', `Testing has been stopped since ${stop.at}.`, [

@@ -40,7 +40,7 @@ export function toTrials(run: string, { obtained, attempts }: Pick<Result, 'obta
 }
 
 /** The trials that a further run of this kind would add to. `run` and `retest` always begin afresh. */
-export function openSeries(trials: Trials | undefined, kind: Run['kind']): Trial[] {
+export function findOpenSeries(trials: Trials | undefined, kind: Run['kind']): Trial[] {
   if (!trials || !kind) return [];
   const { series, agreed } = trials;
   return series.length < agreed || (kind === 'stated' && series.some(awaitsReview)) ? series : [];

@@ -3,6 +3,7 @@ import type { PathConditions, RawCapture } from '../formats/index.js';
 import { describeAddress, findDisturbance } from '../judge/disturbances.js';
 import { getHeader } from '../protocol/headers.js';
 import { isRedirect } from '../protocol/replies.js';
+import { withoutQuery } from '../protocol/urls.js';
 
 const MAX_REDIRECTS = 10;
 
@@ -41,6 +42,6 @@ export function tallyDisturbances(path: PathConditions, capture: RawCapture): vo
     known < MAX_REDIRECTS
   ) {
     const target = URL.canParse(location, request.url) ? new URL(location, request.url).href : location;
-    count(path, { kind: 'redirect', url: describeAddress(capture), location: target.replace(/[?#].*/s, '') }, capture);
+    count(path, { kind: 'redirect', url: describeAddress(capture), location: withoutQuery(target) }, capture);
   }
 }

@@ -11,7 +11,7 @@ import { admitRetest } from '../engagement/retest-terms.js';
 import { listTestsAfter } from '../engagement/surveys.js';
 import { resultKey, toScopeCaseId } from '../formats/ids.js';
 import type { Path, Run, Scope, Trial } from '../formats/index.js';
-import { openSeries } from '../judge/trials.js';
+import { findOpenSeries } from '../judge/trials.js';
 import { type PlannedRequirement, planRequirements } from '../requirements/plan.js';
 import { listCasePaths, type PlannedCase } from '../scope/plan.js';
 import { type Engagement, openEngagement } from '../scope/read.js';
@@ -93,7 +93,7 @@ function findEarlierTrials(scope: Scope, { runs }: History, id: string, { kind, 
   // The result that decides can be older than the last trial, and of an earlier wording.
   const since = findEntry(runs.filter(({ record }) => record.run === last.run));
   if (since?.changed || since?.moved) return [];
-  return openSeries(last.trials, kind);
+  return findOpenSeries(last.trials, kind);
 }
 
 /** `make` gives the sealed run. Bad input should be thrown before its recorder is given anything. */

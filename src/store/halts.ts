@@ -62,7 +62,7 @@ function replaceStopMarker(dir: string): void {
   rmSync(marker, { force: true });
 }
 
-export function stopInForce(dir: string): Halt | undefined {
+export function findStopInForce(dir: string): Halt | undefined {
   const last = readHalts(dir).at(-1);
   return last?.kind === 'stop' ? last : undefined;
 }

@@ -11,7 +11,6 @@ export interface Value {
   start: number;
   /** Where reading goes on, after any closing quote. */
   end: number;
-  isQuoted: boolean;
 }
 
 /** What a value counts as if it is quoted, and if it is bare. Without the second, a bare one is not read. */
@@ -58,17 +57,17 @@ function readQuoted(text: string, offset: number): Value | undefined {
     // A backslash escapes the next character, and SQL and CSV double a quote.
     if (text[index] === '\\' || (index > start && text.startsWith(quote + quote, index))) index++;
     else if (text.startsWith(quote, index)) {
-      return { text: text.slice(start, index), start, end: index + quote.length, isQuoted: true };
+      return { text: text.slice(start, index), start, end: index + quote.length };
     }
   }
   // The text was cut off.
-  return quote === '`' ? undefined : { text: text.slice(start), start, end: text.length, isQuoted: true };
+  return quote === '`' ? undefined : { text: text.slice(start), start, end: text.length };
 }
 
 function readBare(text: string, start: number): Value {
   const afterScheme = start + (matchFrom(SCHEME, text, start)?.[0].length ?? 0);
   const end = matchFrom(BARE_VALUE_END, text, afterScheme)?.index ?? text.length;
-  return { text: text.slice(start, end).replace(CLOSING_PUNCTUATION, ''), start, end, isQuoted: false };
+  return { text: text.slice(start, end).replace(CLOSING_PUNCTUATION, ''), start, end };
 }
 
 /** The quoted value at `offset`, or within the wrappers there. In brackets it may be the first of several. */
@@ -144,7 +143,7 @@ export function findInValueAt(text: string, offset: number, name: string, { quot
   if (bracketed) {
     const [whole, inner = ''] = bracketed;
     const end = offset + whole.length;
-    const value = { text: inner, start: end - 1 - inner.length, end, isQuoted: false };
+    const value = { text: inner, start: end - 1 - inner.length, end };
     // ODBC puts a password in braces.
     const position = whole.startsWith('{') && text[end] === ';' ? bare : 'adjacent';
     return { spans: findInBare(text, name, value, position), end };

@@ -4,7 +4,7 @@ import { getAccessTerms, getCaseTerms } from '../../../engagement/changes.js';
 import { isDeferred } from '../../../engagement/deciding-result.js';
 import { resultKey } from '../../../formats/ids.js';
 import type { Result, Run, Scope } from '../../../formats/index.js';
-import { addTrials, openSeries, toTrials } from '../../../judge/trials.js';
+import { addTrials, findOpenSeries, toTrials } from '../../../judge/trials.js';
 import { holdsPlaceholder } from './redaction.js';
 import { type CaseOnPath, isSame } from './results.js';
 
@@ -36,7 +36,7 @@ export class Series {
     if (!workflow || result.attempts.length === 0) return undefined;
     if (!last && this.#hasGap && run.kind && result.trials) return undefined;
 
-    const open = last?.period === period ? openSeries(last.trials, run.kind) : [];
+    const open = last?.period === period ? findOpenSeries(last.trials, run.kind) : [];
     // Behind a placeholder, the terms may or may not have changed.
     const mustContinue = !holdsPlaceholder(terms) && isSame(last?.terms, terms);
     const starts = mustContinue ? [open] : [open, []];
