@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { judgeAttempt } from '../../dist/judge/attempt.js';
 import { CORRECTIONS, EDITION, getRulesOfRun, isCorrected, runEdition } from '../../dist/judge/corrections.js';
 import { formatVerdict } from '../../dist/judge/verdict.js';
-import { RELEASED, readAttempt } from '../released/copies.js';
+import { RELEASED, readAttempt, readAttempts } from '../released/copies.js';
 import { addCorrection } from '../support/corrections.js';
 import { recordOf } from '../support/engagement.js';
 
@@ -41,4 +41,20 @@ test.each(['misjudged', 'not-taken-up'])('the rules of the first edition give ea
     const verdict = judgeAttempt(definition, { ...setup, ...getRulesOfRun(run) }, evidence);
     expect(formatVerdict(verdict), result.case).toBe(formatVerdict(attempt));
   }
+});
+
+test.each([
+  { name: 'stops-and-routes', edition: 1, count: 15 },
+  { name: 'requirement-sets', edition: 2, count: 343 },
+  { name: 'sign-ins', edition: 2, count: 27 },
+  { name: 'agreed-history', edition: 2, count: 19 },
+])('the rules of edition $edition give each verdict that $name holds', ({ name, edition, count }) => {
+  const attempts = readAttempts(name);
+  for (const { run, result, attempt, definition, setup, evidence } of attempts) {
+    const place = `${result.case} on ${result.path} in run ${run.run}`;
+    expect(runEdition(run), place).toBe(edition);
+    const verdict = judgeAttempt(definition, { ...setup, ...getRulesOfRun(run) }, evidence);
+    expect(formatVerdict(verdict), place).toBe(formatVerdict(attempt));
+  }
+  expect(attempts).toHaveLength(count);
 });

@@ -59,19 +59,28 @@ function sendJson(response, status, value, headers = {}) {
 }
 
 /** What the authorization server and the resource metadata answer, or undefined for any other address. */
-function signInDocument({ origin, pathname }, token) {
+function signInDocument({ origin, pathname }, token, message) {
   const [, resource] = pathname.split('/.well-known/oauth-protected-resource');
   if (resource) return { resource: origin + resource, authorization_servers: [origin] };
   if (pathname === '/token') return { access_token: token, token_type: 'Bearer', expires_in: 3600 };
+  if (pathname === '/register')
+    return { ...message, client_id: 'calm', client_secret: token, client_secret_expires_at: 0 };
   if (pathname !== '/.well-known/oauth-authorization-server') return undefined;
   return {
     issuer: origin,
     authorization_endpoint: `${origin}/authorize`,
     token_endpoint: `${origin}/token`,
+    registration_endpoint: `${origin}/register`,
     response_types_supported: ['code'],
     grant_types_supported: ['authorization_code', 'client_credentials'],
     code_challenge_methods_supported: ['S256'],
   };
+}
+
+/** Signs anyone in at once, so a request for the address stands in for a person at the browser. */
+function authorize({ searchParams }, response, code) {
+  const query = new URLSearchParams({ code, state: searchParams.get('state') });
+  response.writeHead(302, { Location: `${searchParams.get('redirect_uri')}?${query}` }).end();
 }
 
 function answerOverHttp({ verb, headers, message }, response, protocol) {
@@ -98,8 +107,9 @@ export function calmHandler(paths, token) {
   return (request, response) => {
     const { verb, headers, message } = request;
     const url = new URL(request.url, `http://${headers.host}`);
-    const document = signInDocument(url, token);
-    if (document) return sendJson(response, 200, document);
+    const document = signInDocument(url, token, message);
+    if (document) return sendJson(response, url.pathname === '/register' ? 201 : 200, document);
+    if (url.pathname === '/authorize') return authorize(url, response, token);
     const path = paths.find((each) => each.url && new URL(each.url).pathname === url.pathname);
     if (!path) return response.writeHead(404).end();
     if (headers.origin) return response.writeHead(403).end();
