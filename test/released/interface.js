@@ -1,4 +1,5 @@
-// The public interface of release 0.1.0, as that build gave it. A later release adds lines here, and changes none.
+// The public interface, as the released builds gave it. A later release adds lines here, and changes none.
+// What commit f74f1c9 added stands below a comment that names it.
 
 export const LIBRARY_VALUES = [
   'EvpackError',
@@ -18,6 +19,11 @@ export const LIBRARY_VALUES = [
   'stop',
   'suggest',
   'verify',
+  // f74f1c9
+  'agree',
+  'approve',
+  'requirements',
+  'survey',
 ];
 
 export const LIBRARY_TYPES = [
@@ -59,6 +65,25 @@ export const LIBRARY_TYPES = [
   'VerdictTally',
   'VerifyOptions',
   'VerifyReport',
+  // f74f1c9
+  'AgreeOptions',
+  'AgreeReport',
+  'ApproveOptions',
+  'ApproveReport',
+  'DeliveryChange',
+  'ListedRequirement',
+  'ListedSet',
+  'PackSummary',
+  'RequirementResult',
+  'RequirementsOptions',
+  'RequirementsReport',
+  'SignInPreview',
+  'SignInPrompt',
+  'SuggestOptions',
+  'SurveyOptions',
+  'SurveyReport',
+  'SurveyedPath',
+  'ToolView',
 ];
 
 export const SCHEMAS = {
@@ -74,17 +99,67 @@ export const SCHEMAS = {
   'run.schema.json': 'Run',
   'scope.schema.json': 'Scope',
   'seal.schema.json': 'Seal',
+  // f74f1c9
+  'agreement.schema.json': 'Agreement',
+  'approval.schema.json': 'Approval',
+  'finding-texts.schema.json': 'FindingTexts',
+  'offer.schema.json': 'Offer',
+  'requirements.schema.json': 'RequirementSet',
+  'reusable-cases.schema.json': 'ReusableCases',
 };
+
+/** Scopes name these, so a later release has each of them still. */
+export const REQUIREMENT_SETS = [
+  'mcp',
+  'mcp-apps',
+  'mcp-registry',
+  'claude-directory',
+  'openai-directory',
+  'typescript-sdk',
+  'claude-code',
+  'vscode',
+  'codex',
+  'gemini-cli',
+  'cursor',
+  'copilot-studio',
+];
 
 /** Every command also takes --json. */
 export const COMMANDS = {
   demo: { arguments: ['[dir]'], flags: ['--retest'] },
   init: {
     arguments: ['<dir>', '[command...]'],
-    flags: ['--url <url>', '--protocol <revision>', '--transport <transport>'],
+    flags: [
+      '--url <url>',
+      '--protocol <revision>',
+      '--transport <transport>',
+      // f74f1c9
+      '--environment <kind>',
+      '--for <sets...>',
+      '--client <presets...>',
+      '--from <dir-or-pack>',
+      '--cases <names...>',
+      '--customer <name>',
+      '--consultant <name>',
+      '--name <name>',
+      '--question <text>',
+      '--by <role>',
+      '--reference <text>',
+      '--contact <who>',
+      '--no-input',
+    ],
   },
   check: { arguments: ['<dir>'], flags: [] },
-  run: { arguments: ['<dir>'], flags: ['--case <id>', '--strict', '--junit <file>'] },
+  run: {
+    arguments: ['<dir>'],
+    flags: [
+      '--case <id>',
+      '--strict',
+      '--junit <file>',
+      // f74f1c9
+      '--fail-on <statuses>',
+    ],
+  },
   observe: {
     arguments: ['<dir>', '<case>'],
     flags: ['--path <id>', '--port <number>', '--wait <seconds>', '--idle <seconds>'],
@@ -106,9 +181,36 @@ export const COMMANDS = {
     arguments: ['<dir>', '<case>', '<file>'],
     flags: ['--path <id>', '--suite-version <version>', '--command <text>', '--requirements <text>'],
   },
-  suggest: { arguments: ['<dir>'], flags: ['--tool <name>'] },
-  pack: { arguments: ['<dir>'], flags: ['--draft', '--sign-key <file>', '--attest-key <file>'] },
-  verify: { arguments: ['<pack>'], flags: ['--previous <pack>', '--pdf <file>', '--signers <file>'] },
+  suggest: {
+    arguments: ['<dir>'],
+    flags: [
+      '--tool <name>',
+      // f74f1c9
+      '--add',
+      '--all',
+    ],
+  },
+  pack: {
+    arguments: ['<dir>'],
+    flags: [
+      '--draft',
+      '--sign-key <file>',
+      '--attest-key <file>',
+      // f74f1c9
+      '--docx',
+    ],
+  },
+  verify: {
+    arguments: ['<pack>'],
+    flags: [
+      '--previous <pack>',
+      '--pdf <file>',
+      '--signers <file>',
+      // f74f1c9
+      '--sha256 <hash>',
+      '--handover <file>',
+    ],
+  },
   verifier: { arguments: ['<file>'], flags: [] },
   retest: {
     arguments: ['<dir>'],
@@ -119,6 +221,8 @@ export const COMMANDS = {
       '--repeat <id>',
       '--strict',
       '--junit <file>',
+      // f74f1c9
+      '--fail-on <statuses>',
     ],
   },
   stop: { arguments: ['<dir>'], flags: ['--reason <text>'] },
@@ -126,6 +230,11 @@ export const COMMANDS = {
   status: { arguments: ['<dir...>'], flags: [] },
   purge: { arguments: ['<dir>'], flags: ['--yes'] },
   redact: { arguments: ['<file>'], flags: ['--secret-env <name>', '--scope <dir>'] },
+  // f74f1c9
+  requirements: { arguments: ['[set]'], flags: ['--protocol <revision>'] },
+  survey: { arguments: ['<dir>'], flags: ['--path <id>', '--identity <id>'] },
+  agree: { arguments: ['<dir>'], flags: ['--by <who>', '--reference <text>', '--signed <file>', '--sha256 <hash>'] },
+  approve: { arguments: ['<dir>'], flags: ['--by <who>'] },
 };
 
 export const EXIT_CODES = {
@@ -222,6 +331,8 @@ export const JSON_FIELDS = {
     'used.cost: number',
     'next: string',
     'warnings: array',
+    // f74f1c9
+    'signIns: array',
   ],
   'check, refused': [
     'ok: boolean',
@@ -243,7 +354,17 @@ export const JSON_FIELDS = {
     'refusal: string',
     'warnings: array',
   ],
-  demo: [...PACK_FIELDS, 'redactions[].rule: string', 'redactions[].count: number', 'problems: array', 'dir: string'],
+  demo: [
+    ...PACK_FIELDS,
+    'redactions[].rule: string',
+    'redactions[].count: number',
+    'problems: array',
+    'dir: string',
+    // f74f1c9
+    'reproductions[].finding: string',
+    'reproductions[].file: string',
+    'changes: array',
+  ],
   error: ['ok: boolean', 'error.code: string', 'error.message: string', 'problems: array'],
   'error, with a place': [
     'ok: boolean',
@@ -265,7 +386,16 @@ export const JSON_FIELDS = {
     'stubs: array',
     'warnings[]: string',
   ],
-  init: ['dir: string', 'scope: string', 'cases: number'],
+  init: [
+    'dir: string',
+    'scope: string',
+    'cases: number',
+    // f74f1c9
+    'todo[]: string',
+    'next: string',
+    'toReview: array',
+    'warnings: array',
+  ],
   observe: [
     ...RUN_FIELDS,
     'results[].evidence[]: string',
@@ -283,6 +413,16 @@ export const JSON_FIELDS = {
     'encrypted.pdf: string',
     'earlierSigner: string',
     'problems: array',
+    // f74f1c9
+    'reproductions[].finding: string',
+    'reproductions[].file: string',
+    'changes[].kind: string',
+    'changes[].subject: string',
+    'changes[].action: string',
+    'changes[].before: string',
+    'changes[].after: string',
+    'changes[].softens: boolean',
+    'changes[].message: string',
   ],
   'pack --draft': [
     ...PACK_FIELDS,
@@ -383,6 +523,10 @@ export const JSON_FIELDS = {
     'engagements[].stopped: string',
     'engagements[].next.command[]: string',
     'warnings: array',
+    // f74f1c9
+    'engagements[].decisions[].question: string',
+    'engagements[].decisions[].outcome: string',
+    'engagements[].reviewChanges: number',
   ],
   'status, damaged': [
     'ok: boolean',
@@ -393,7 +537,18 @@ export const JSON_FIELDS = {
     'engagements[].problems[].remedy: string',
   ],
   stop: ['halt: string', 'reason: string', 'contact: string', 'notice: string'],
-  suggest: ['yaml: string', 'cases: number', 'operations[]: string'],
+  suggest: [
+    'yaml: string',
+    'cases: number',
+    'operations[]: string',
+    // f74f1c9
+    'lines[]: string',
+    'drafts[].id: string',
+    'drafts[].title: string',
+    'drafts[].needsValue: boolean',
+    'omitted: number',
+    'skippedTools: array',
+  ],
   verifier: ['file: string', 'sha256: string'],
   verify: [
     ...VERIFY_FIELDS,
@@ -407,6 +562,29 @@ export const JSON_FIELDS = {
     'signature.keyType: string',
     'signature.fingerprint: string',
     'signature.principals: string',
+    // f74f1c9
+    'summary.engagement: string',
+    'summary.title: string',
+    'summary.customer: string',
+    'summary.consultant: string',
+    'summary.delivery: string',
+    'summary.deliveredAt: string',
+    'summary.draft: boolean',
+    'summary.simulated: boolean',
+    'summary.decisions[].question: string',
+    'summary.decisions[].outcome: string',
+    'summary.decisions[].text: string',
+    'summary.counts.PASS: number',
+    'summary.counts.FAIL: number',
+    'summary.counts.BLOCKED: number',
+    'summary.counts.UNKNOWN: number',
+    'summary.counts.NOT_APPLICABLE: number',
+    'summary.findings[].id: string',
+    'summary.findings[].title: string',
+    'summary.findings[].priority: string',
+    'summary.findings[].cases[]: string',
+    'summary.findings[].closed: boolean',
+    'summary.findings[].state: string',
   ],
   'verify, failed': [
     ...VERIFY_FIELDS,
@@ -414,5 +592,134 @@ export const JSON_FIELDS = {
     'problems[].file: string',
     'problems[].message: string',
     'verdicts.notRecomputable: array',
+    // f74f1c9
+    'problems[].remedy: string',
+    'problems[].concerns: string',
+  ],
+  // f74f1c9
+  agree: ['pdf: string', 'terms: string', 'sha256: string', 'agreement: string', 'warnings: array'],
+  survey: [
+    'run: string',
+    'state: string',
+    'paths[].path: string',
+    'paths[].endpoint: string',
+    'paths[].transport: string',
+    'paths[].server.name: string',
+    'paths[].server.version: string',
+    'paths[].proposal: string',
+    'paths[].revisions[]: string',
+    'paths[].signIn.kind: string',
+    'paths[].signIn.required: boolean',
+    'paths[].capabilities[]: string',
+    'paths[].tools[]: string',
+    'paths[].prompts: array',
+    'paths[].resources: array',
+    'paths[].resourceTemplates: array',
+    'paths[].notes: array',
+    'paths[].lines: array',
+    'requests: number',
+    'warnings: array',
+  ],
+  approve: ['approval: string', 'delivery: string', 'by: string', 'at: string', 'pdf: string', 'warnings: array'],
+  requirements: [
+    'sets[].id: string',
+    'sets[].title: string',
+    'sets[].kind: string',
+    'sets[].version: number',
+    'sets[].sourceVersion: string',
+    'sets[].readOn: string',
+    'sets[].origin: string',
+    'sets[].count: number',
+    'sets[].settings[].name: string',
+    'sets[].settings[].description: string',
+  ],
+  'pack, a reissue': ['docx: string', 'replaces: string', 'changes[].field: string'],
+  'verify, a reissue': [
+    'summary.reissue.replaces: string',
+    'summary.reissue.reason: string',
+    'summary.decisions[].cases[]: string',
+    'changes[].kind: string',
+    'changes[].subject: string',
+    'changes[].field: string',
+    'changes[].action: string',
+    'changes[].before: string',
+    'changes[].after: string',
+    'changes[].softens: boolean',
+    'changes[].message: string',
+  ],
+  'check, with sign-ins': [
+    'cases[].requests[].changes: string',
+    'cases[].requests[].conditional: boolean',
+    'cases[].clientSignIn.mayRegister: boolean',
+    'cases[].requests[].requirement: string',
+    'signIns[].identity: string',
+    'signIns[].grant: string',
+    'signIns[].registers: boolean',
+    'signIns[].scopes[]: string',
+    'signIns[].metadataDocument.url: string',
+    'signIns[].metadataDocument.file: string',
+    'signIns[].clientId: string',
+    'signIns[].optOut[]: string',
+  ],
+  'requirements, of a set': [
+    'requirements[].id: string',
+    'requirements[].title: string',
+    'requirements[].level: string',
+    'requirements[].judged: string',
+    'requirements[].revisions[]: string',
+    'requirements[].effect: string',
+    'requirements[].why: string',
+    'requirements[].fix: string',
+    'requirements[].sources[]: string',
+    'requirements[].sourceVersion: string',
+    'requirements[].readOn: string',
+    'requirements[].needs[]: string',
+  ],
+  'survey, with a sign-in': [
+    'paths[].signIn.issuer: string',
+    'paths[].signIn.registration[]: string',
+    'paths[].signIn.grants[]: string',
+    'paths[].signIn.scopes: array',
+    'paths[].signIn.origins[]: string',
+    'paths[].identity: string',
+    'paths[].lines[].under: string',
+    'paths[].lines[].yaml: string',
+  ],
+  'status, before a reissue': [
+    'engagements[].runs.survey: number',
+    'engagements[].decisions[].cases[]: string',
+    'engagements[].reissue.replaces: string',
+    'engagements[].reissue.reason: string',
+    'engagements[].agreement.state: string',
+    'engagements[].agreement.by: string',
+    'engagements[].agreement.reference: string',
+    'engagements[].agreement.at: string',
+    'engagements[].agreement.sha256: string',
+    'engagements[].agreement.departures: array',
+    'engagements[].agreement.awaitsSignature: boolean',
+    'engagements[].approval.state: string',
+    'engagements[].approval.by: array',
+    'engagements[].approval.changed: array',
+    'engagements[].approval.hasCurrentDraft: boolean',
+  ],
+  'status, agreed and approved': ['engagements[].approval.by[]: string'],
+  'run, with a set and a client': [
+    'results[].model: string',
+    'results[].clientView[].tool: string',
+    'results[].clientView[].seenAs: string',
+    'results[].clientView[].state: string',
+    'results[].clientView[].changes[].kind: string',
+    'results[].clientView[].changes[].path: string',
+    'results[].clientView[].changes[].was: string',
+    'results[].clientView[].calls[].step: number',
+    'results[].clientView[].calls[].state: string',
+    'results[].clientView[].calls[].changes: array',
+    'results[].requirements[].id: string',
+    'results[].requirements[].level: string',
+    'results[].requirements[].status: string',
+    'results[].requirements[].reasonCode: string',
+    'results[].requirements[].reason: string',
+    'results[].requirements[].subjects: array',
+    'results[].requirements[].evidence[]: string',
   ],
 };

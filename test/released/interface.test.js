@@ -1,13 +1,23 @@
-// What release 0.1.0 promised to scripts and programs. An addition passes; a removal or a change fails.
+// What the releases promised to scripts and programs. An addition passes; a removal or a change fails.
 import { generateKeyPairSync } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { agentPath, imitating, serveAsGiven, toTool } from '../support/agents.js';
 import { evpack, program, ROOT, start } from '../support/cli.js';
-import { call, edit, engagement, newSecret, readJson, scratch } from '../support/engagement.js';
+import { call, edit, engagement, finding, newSecret, readJson, scratch, writeReview } from '../support/engagement.js';
+import * as library from '../support/library.js';
 import { LATEST_HANDSHAKE, overHttp, serve, serveTools } from '../support/servers.js';
-import { clockFrom, connectCalmServer, copyOf } from './copies.js';
-import { COMMANDS, EXIT_CODES, JSON_FIELDS, LIBRARY_TYPES, LIBRARY_VALUES, SCHEMAS } from './interface.js';
+import { clockFrom, connectCalmServer, copyOf, FIXTURES } from './copies.js';
+import {
+  COMMANDS,
+  EXIT_CODES,
+  JSON_FIELDS,
+  LIBRARY_TYPES,
+  LIBRARY_VALUES,
+  REQUIREMENT_SETS,
+  SCHEMAS,
+} from './interface.js';
 
 const AGREED = ['--agreed-by', 'Head of Platform', '--reference', 'Ticket 9'];
 const INITIALIZE = {
@@ -32,6 +42,9 @@ function expectFields(name, { json }) {
   expect(missing, `fields missing from ${name}`).toEqual([]);
 }
 
+/** For a command that another test starts. The library resolves to the value that --json prints. */
+const expectValue = async (name, command) => expectFields(name, { json: JSON.parse(JSON.stringify(await command)) });
+
 async function expectOutput(name, args, options, exitCode = 0) {
   const outcome = await evpack([...args, '--json'], options);
   expect(outcome.code, outcome.stderr).toBe(exitCode);
@@ -53,7 +66,7 @@ test('the package keeps its entry points, library, type names and schemas', asyn
     type: 'module',
     bin: { evpack: 'dist/cli.js' },
     exports: { '.': { types: expect.any(String), default: './dist/index.js' }, './schemas/*': './schemas/*' },
-    files: expect.arrayContaining(['dist', 'schemas']),
+    files: expect.arrayContaining(['dist', 'schemas', 'requirements']),
   });
   // Node itself imports the package by its name, so that the import goes through `exports`.
   const listing = `for (const [name, value] of Object.entries(await import('evidence-pack'))) console.log(name, typeof value);`;
@@ -172,7 +185,7 @@ test('the commands that stop and refuse keep their JSON fields and exit codes', 
 test('a delivered engagement keeps its refusals, and purge and a failed verify their JSON fields', async () => {
   const dir = copyOf('open-retest');
   const now = clockFrom('2026-12-10');
-  await expectOutput('resume', ['resume', dir, ...AGREED], { now: now() });
+  await expectValue('resume', library.resume(dir, { agreedBy: 'Head of Platform', reference: 'Ticket 9', now: now() }));
   await expectError('already-delivered', ['run', dir], { now: now() });
   const otherPdf = `${ROOT}test/fixtures/format-1/deliveries/001/demo-reader-001.pdf`;
   const zip = join(dir, 'deliveries/001/open-retest-001.zip');
@@ -209,7 +222,7 @@ test('status, retest, a signed pack and verify keep their JSON fields', async ()
   writeFileSync(join(keys, 'attest.pem'), privateKey.export({ type: 'pkcs8', format: 'pem' }));
 
   const retest = ['retest', dir, '--target-version', '2'];
-  await expectOutput('resume', ['resume', dir, ...AGREED], { now: now() });
+  await expectValue('resume', library.resume(dir, { agreedBy: 'Head of Platform', reference: 'Ticket 9', now: now() }));
   await expectOutput('retest', retest, { env, now: now() });
   const signing = ['--sign-key', join(keys, 'sign'), '--attest-key', join(keys, 'attest.pem')];
   await expectOutput('pack', ['pack', dir, ...signing], { env, now: now() });
@@ -221,4 +234,62 @@ test('status, retest, a signed pack and verify keep their JSON fields', async ()
     expectOutput('status', ['status', history, copyOf('open-retest')], { now: now() }),
     expectError('evidence-purged', ['pack', copyOf('evidence-purged')], { now: '2027-01-20T00:00:00Z' }),
   ]);
+});
+
+test('requirements keeps its sets and its JSON fields', async () => {
+  const [{ sets }] = await Promise.all([
+    expectOutput('requirements', ['requirements']),
+    expectOutput('requirements, of a set', ['requirements', 'codex', '--protocol', LATEST_HANDSHAKE]),
+  ]);
+  expect(sets.map(({ id }) => id)).toEqual(expect.arrayContaining(REQUIREMENT_SETS));
+});
+
+test('survey, agree, a run of a set, approve and a reissue keep their JSON fields and exit codes', async () => {
+  const server = await serveAsGiven({ tools: [toTool('echo', { limit: { type: 'integer', maximum: 9 } })] });
+  const dir = engagement({
+    paths: [{ id: 'main', ...overHttp(server, LATEST_HANDSHAKE) }, agentPath('gemini-cli', server, imitating())],
+    operations: ['tools/list', 'tools/call echo', 'prompts/list', 'resources/list'],
+    cases: {
+      'C-01': { requirements: 'copilot-studio' },
+      'C-02': { ...call('echo'), paths: ['gemini-cli'] },
+      'C-03': { expect: { text: 'It works.' } },
+    },
+  });
+  const by = ['--by', 'Fixture script'];
+  await expectOutput('survey', ['survey', dir, '--path', 'main']);
+  await expectOutput('agree', ['agree', dir, ...by, '--reference', 'SOW-1']);
+  await expectOutput('run, with a set and a client', ['run', dir, '--fail-on', 'fail,unknown'], {}, 1);
+  writeReview(dir, {
+    decisions: [{ question: 'Can a pilot start?', outcome: 'conditional', cases: ['C-01'], text: 'Yes.' }],
+    summary: 'It answers.',
+    findings: [finding('F-01', ['C-02'], { priority: 'high' })],
+  });
+  await expectOutput('approve', ['approve', dir, ...by]);
+  await expectValue('status, agreed and approved', library.status(dir));
+  await library.pack(dir);
+  edit(dir, 'review.yaml', (review) => {
+    review.reissue = 'A priority was too high.';
+    review.findings[0].priority = 'low';
+  });
+  await expectValue('status, before a reissue', library.status(dir));
+  await expectValue('pack, a reissue', library.pack(dir, { docx: true }));
+});
+
+test('check, survey and verify keep their JSON fields for sign-ins and later deliveries', async () => {
+  const dir = copyOf('sign-ins');
+  const env = await connectCalmServer(dir);
+  const now = clockFrom('2027-01-05');
+  await expectValue('check, with sign-ins', library.check(dir, { env, now: now() }));
+  await expectValue(
+    'survey, with a sign-in',
+    library.survey(dir, { env, now: now(), path: 'main', identity: 'service' }),
+  );
+  const folder = join(FIXTURES['agreed-history'], 'deliveries');
+  const flags = [
+    '--previous',
+    join(folder, '001/agreed-history-001.zip'),
+    '--handover',
+    join(folder, '002/handover.txt'),
+  ];
+  await expectOutput('verify, a reissue', ['verify', join(folder, '002/agreed-history-002.zip'), ...flags]);
 });
