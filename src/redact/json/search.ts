@@ -81,8 +81,9 @@ export function searchFragmentsByPath(text: string, rules: SearchRules, depth: n
     const end = scanJson(closed, start.index) ?? closed.length;
     const found = searchJson(closed.slice(start.index, end), rules, searchString, depth === 0);
     for (const span of shiftSpans(found, start.index)) {
-      if (span.basis === 'rule' && span.start < text.length)
-        spans.push({ ...span, end: Math.min(span.end, text.length) });
+      if (span.basis !== 'rule' || span.start >= text.length) continue;
+      // A base64 body goes whole. Only path rules have searched it here, so encoding it again would keep other secrets.
+      spans.push({ ...span, end: Math.min(span.end, text.length), body: undefined });
     }
     start = matchFrom(FRAGMENT_START, text, end);
   }

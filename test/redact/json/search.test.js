@@ -92,6 +92,28 @@ test.each([
   expect(redactText(reply, { rules: [{ path: '$.rows[*].birth' }] })).toBe(reply.replace('VALUE', GONE));
 });
 
+test.each([
+  ['a reply that is cut off', (blob) => ({ text: `{"blob":"${blob}","more":"ab`, isCut: true })],
+  [
+    'a whole event of a stream that is cut off',
+    (blob) => ({ text: `data: {"blob":"${blob}"}\n\ndata: {"a`, isCut: true }),
+  ],
+  ['JSON in a sentence', (blob) => ({ text: json({ text: `See {"blob":"${blob}"}` }) })],
+])('a path rule that reaches into a base64 body in %s leaves no other secret there', (_, toField) => {
+  const secret = makeSecret('declared');
+  for (const [other, value] of [
+    [{ note: secret }, secret],
+    [{ password: 'hunter2' }, 'hunter2'],
+  ]) {
+    const redactor = new Redactor([{ path: '$..birth' }, { literal: secret }]);
+    const { text } = redactor.redactField(toField(btoa(json({ ...other, birth: 'QQQQ' }))));
+    const [, blob] = /blob\\?":\\?"([^"\\]*)/.exec(text);
+    const content = blob.startsWith('[REDACTED-') ? blob : atob(blob);
+    expect(content).toContain('[REDACTED-');
+    for (const hidden of [value, 'QQQQ']) expect(content).not.toContain(hidden);
+  }
+});
+
 test('a path rule leaves alone a sentence that quotes a part of a redacted reply', () => {
   const sentence = 'It gave {"birth":"[REDAC… (20 more characters), and no count.';
   expect(redactText(sentence, { rules: [{ path: '$..birth' }] })).toBe(sentence);
