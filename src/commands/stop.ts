@@ -43,7 +43,7 @@ function openStoppable(dir: string, env: Environment = process.env): Stoppable {
 export async function stop(dir: string, options: StopOptions): Promise<StopReport> {
   const reason = requireText('The reason', options?.reason);
   const engagement = openStoppable(dir, options.env);
-  // Damaged fingerprints must not get in the way of a stop either.
+  // Damaged fingerprints must not get in the way of a stop.
   catchEvpackError(() => recallFingerprints(dir, engagement.redactor));
   return toStopReport(engagement.dir, recordStop(engagement, { cause: 'requested', reason }));
 }

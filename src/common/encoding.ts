@@ -1,4 +1,4 @@
-/** Bytes to text, and back, for files that are read and then written again as they were saved. */
+/** The bytes of a file to text, and back to the encoding that it was saved in. */
 import { decodeLossless } from '../wire/lossless-text.js';
 import { detectEncoding } from './detect-encoding.js';
 

@@ -56,9 +56,10 @@ export class Recorder {
   readonly #readForSets = new Map<string, Capture>();
   readonly #outcomes: Outcome[] = [];
   #latest?: Capture;
-  /** The scope as it was redacted when the redactor knew this much. */
-  #scopeText: Redacted<string>;
-  #knownAtStart: number;
+  /** The scope as the constructor redacted it. It is written as it is unless the redactor learns more first. */
+  readonly #firstScopeText: Redacted<string>;
+  /** How much the redactor knew when the scope was last redacted. */
+  #knownForScope: number;
   /** What a search of every capture costs, and what the searches so far have cost. */
   #sweepCost = 0;
   #spentOnSweeps = 0;
@@ -69,17 +70,17 @@ export class Recorder {
     this.#engagement = engagement;
     this.#header = header;
     redactRecord(header, engagement.redactor); // Only to learn what the cases hold, before the scope is written.
-    this.#knownAtStart = engagement.redactor.knowledge;
-    this.#scopeText = this.#redactScopeText();
+    this.#knownForScope = engagement.redactor.knowledge;
+    this.#firstScopeText = this.#redactScopeText();
   }
 
   /** The run appears on disk with its first entry, so that one in which nothing happens leaves no trace. */
   get #open(): OpenRun {
     if (this.#opened) return this.#opened;
     const { dir, redactor } = this.#engagement;
-    if (redactor.knowledge > this.#knownAtStart) this.#scopeText = this.#redactScopeText();
-    this.#opened = new OpenRun(dir, redactRecord(this.#header, redactor), this.#scopeText);
-    this.#knownAtStart = redactor.knowledge;
+    const scopeText = redactor.knowledge > this.#knownForScope ? this.#redactScopeText() : this.#firstScopeText;
+    this.#opened = new OpenRun(dir, redactRecord(this.#header, redactor), scopeText);
+    this.#knownForScope = redactor.knowledge;
     return this.#opened;
   }
 
@@ -143,7 +144,7 @@ export class Recorder {
   seal(state: Run['state'], conditions: Conditions): Run {
     const { redactor } = this.#engagement;
     this.#sweep();
-    const scope = redactor.knowledge > this.#knownAtStart && redactScope(this.#engagement);
+    const scope = redactor.knowledge > this.#knownForScope && redactScope(this.#engagement);
     if (scope) {
       this.#open.writeScope(scope.text);
       this.#open.journal(redactRecord({ header: this.#header }, redactor));

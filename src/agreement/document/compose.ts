@@ -102,7 +102,6 @@ export function composeAgreement(offer: OfferFacts): Document {
         ? [paragraph(bold('This is a simulation. The parties are fictional, and nobody is to sign it.'))]
         : []),
     ],
-    // The signatures stay on one page with the hash that they are for.
     // The signatures have to stand on the page that has the hash.
     body: [...parts.slice(0, -1).flat(), { kind: 'group', blocks: parts.at(-1) ?? [], keepWhole: true }],
   };

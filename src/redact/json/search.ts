@@ -74,12 +74,14 @@ export function searchFragmentsByPath(text: string, rules: SearchRules, depth: n
   if (rules.paths.length === 0 || depth >= MAX_LAYERS) return [];
   // These quotes close a string that was cut off, after a backslash too.
   const closed = `${text}""`;
+  // Only what a rule finds is kept, so guessing by position would be wasted.
+  const withoutPositions = { ...rules, positions: false };
   const searchString: Detector = (content) => searchFragmentsByPath(content, rules, depth + 1);
   const spans: SecretSpan[] = [];
   let start = matchFrom(FRAGMENT_START, text, 0);
   while (start) {
     const end = scanJson(closed, start.index) ?? closed.length;
-    const found = searchJson(closed.slice(start.index, end), rules, searchString, depth === 0);
+    const found = searchJson(closed.slice(start.index, end), withoutPositions, searchString, depth === 0);
     for (const span of shiftSpans(found, start.index)) {
       if (span.basis !== 'rule' || span.start >= text.length) continue;
       // A base64 body goes whole. Only path rules have searched it here, so encoding it again would keep other secrets.
