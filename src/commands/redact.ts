@@ -54,7 +54,7 @@ export async function redact(file: string, options: RedactOptions = {}): Promise
   const source = readInputFile(file);
   if (!source.isText) throw invalidInput(`${file} is not text, so it cannot be redacted.`);
   redactor.reservePlaceholders(source.text);
-  const { text, removals } = redactor.redactField({ text: source.text });
+  const { text, removals } = redactor.redactField({ text: source.text, isVerbatim: true });
   const redactions = countRedactions(removals).sort((a, b) => (a.rule < b.rule ? -1 : 1));
   return { bytes: source.encode(text), text, redactions };
 }

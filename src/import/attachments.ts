@@ -45,9 +45,15 @@ export function redactAttachments(
   files: AttachmentFile[],
   redactor: Redactor,
 ): RedactedAttachment[] {
-  const texts = [...files.flatMap(({ path, text, isText }) => [basename(path), isText ? text : '']), ...statementTexts];
-  for (const text of texts) redactor.reservePlaceholders(text);
-  const redacted = redactor.redactFields(texts.map((text) => ({ text }))).map(({ text }) => text);
+  const fields = [
+    ...files.flatMap(({ path, text, isText }) => [
+      { text: basename(path) },
+      { text: isText ? text : '', isVerbatim: true },
+    ]),
+    ...statementTexts.map((text) => ({ text })),
+  ];
+  for (const { text } of fields) redactor.reservePlaceholders(text);
+  const redacted = redactor.redactFields(fields).map(({ text }) => text);
   return files.map((file, index) => {
     const [name = '', text = ''] = redacted.slice(2 * index, 2 * index + 2);
     if (!file.isText) return scanBinary(file, name, redactor);

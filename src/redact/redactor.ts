@@ -10,18 +10,16 @@ import { patternDetector, ruleName } from './detect/patterns.js';
 import { isBeyondGuessing } from './detect/value-kinds.js';
 import { RecalledValues, toFingerprints } from './known/fingerprints.js';
 import { KnownValues } from './known/known-values.js';
-import { findSecrets } from './search.js';
+import { findSecrets, type TextTraits } from './search.js';
 import { MIN_SECRET_LENGTH, mergeSpans, type SecretSpan } from './secret-span.js';
 import { TextBuilder } from './text-builder.js';
 
-export interface Field {
+export interface Field extends TextTraits {
   text: string;
   /** The header or key that the text is the value of. */
   name?: string;
   /** What kind of name that is. The default is a header. */
   position?: Position;
-  /** A secret may have lost its start or end. */
-  isCut?: boolean;
   /** It repeats a reply in another form, where the scope's path rules cannot find what they cover. */
   isCopy?: boolean;
 }
@@ -110,8 +108,12 @@ export class Redactor {
   }
 
   /** Finds secrets without learning or replacing them. */
-  inspect(text: string, overrides: Partial<Pick<SearchRules, 'positions' | 'paths'>>): SecretSpan[] {
-    return flattenBodies(findSecrets(text, { ...this.#rules, ...overrides }));
+  inspect(
+    text: string,
+    overrides: Partial<Pick<SearchRules, 'positions' | 'paths'>>,
+    traits: TextTraits = {},
+  ): SecretSpan[] {
+    return flattenBodies(findSecrets(text, { ...this.#rules, ...overrides }, traits));
   }
 
   /** The fields are searched together, so that a value found in one is removed from all. */
@@ -142,7 +144,7 @@ export class Redactor {
   }
 
   #search(field: Field): SecretSpan[] {
-    return mergeSpans(this.#findByName(field).concat(findSecrets(field.text, this.#rules, field.isCut)));
+    return mergeSpans(this.#findByName(field).concat(findSecrets(field.text, this.#rules, field)));
   }
 
   #findByName({ name, text, position = 'header' }: Field): SecretSpan[] {

@@ -8,12 +8,19 @@ import { isJsonDocument } from './json/tokens.js';
 import { SplitValueSearch } from './known/split-values.js';
 import { mergeSpans, type SecretSpan, shiftSpans } from './secret-span.js';
 
+export interface TextTraits {
+  /** It is traffic or a file. A sentence is not: it may quote JSON that is cut off, and then go on. */
+  isVerbatim?: boolean;
+  /** It is traffic in which a secret may have lost its start or end. */
+  isCut?: boolean;
+}
+
 function searchPlain(text: string, rules: SearchRules): SecretSpan[] {
   return searchAllEncodings(text, (layer) => detectAll(layer, rules));
 }
 
 function searchDocument(document: string, rules: SearchRules, depth: number): SecretSpan[] {
-  return searchJson(document, rules, (content) => searchText(content, rules, depth + 1), depth === 0);
+  return searchJson(document, rules, (content) => searchText(content, rules, depth + 1, true), depth === 0);
 }
 
 /** Searches each line of JSON as a document, and what stands between those lines as plain text. */
@@ -36,18 +43,20 @@ function searchLines(text: string, rules: SearchRules, depth: number): SecretSpa
 }
 
 /** `depth` counts the JSON strings that the text stands in. */
-function searchText(text: string, rules: SearchRules, depth: number): SecretSpan[] {
+function searchText(text: string, rules: SearchRules, depth: number, isVerbatim: boolean): SecretSpan[] {
   if (depth >= MAX_LAYERS) return searchPlain(text, rules);
   if (isJsonDocument(text)) return searchDocument(text, rules, depth);
   const spans = /[\r\n]/.test(text) ? searchLines(text, rules, depth) : searchPlain(text, rules);
-  // A tool may shorten the JSON that it returns. Our own sentences quote cut JSON too, but never within a document.
-  return depth > 0 ? spans.concat(searchFragmentsByPath(text, rules, depth)) : spans;
+  return isVerbatim ? spans.concat(searchFragmentsByPath(text, rules, depth)) : spans;
 }
 
-/** The spans are sorted, and none overlap. `isCut` says that a secret may have lost its start or end. */
-export function findSecrets(text: string, rules: SearchRules, isCut = false): SecretSpan[] {
-  const spans = searchText(text, rules, 0);
-  if (!isCut) return mergeSpans(spans);
-  const remnants = searchAllEncodings(text, (layer) => rules.known.findCut(layer));
-  return mergeSpans(spans.concat(remnants, searchFragmentsByPath(text, rules, 0)));
+/** The spans are sorted, and none overlap. */
+export function findSecrets(
+  text: string,
+  rules: SearchRules,
+  { isCut = false, isVerbatim = isCut }: TextTraits,
+): SecretSpan[] {
+  const spans = searchText(text, rules, 0, isVerbatim);
+  const remnants = isCut ? searchAllEncodings(text, (layer) => rules.known.findCut(layer)) : [];
+  return mergeSpans(spans.concat(remnants));
 }

@@ -124,6 +124,14 @@ test('a file that is not text holds up delivery until the review vouches for it'
   expect((await deliver()).index.evidence).toEqual(index.evidence);
 });
 
+test('a later path rule cleans the JSON in the lines of a log', async () => {
+  const { attach, record, deliver, addRule } = job();
+  await record('pass', 'It is logged.', { attach: [attach('server.log', 'DEBUG {"birth":"1970-01-01"}\n')] });
+  addRule({ path: '$.birth' });
+  const { files, index } = await deliver();
+  expect(String(files.get(index.evidence[0].file))).toBe('DEBUG {"birth":"[REDACTED-1]"}\n');
+});
+
 test('a later rule cleans the delivered copy of a text, and blocks a binary file until it is withheld', async () => {
   const { dir, attach, record, refusal, deliver, addRule } = job();
   const files = [

@@ -3,19 +3,21 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { redact } from '../../dist/index.js';
-import { evpack, PASS, verdicts } from '../support/cli.js';
+import { pack, record, redact, verify } from '../../dist/index.js';
+import { codes, evpack, PASS, succeed, verdicts } from '../support/cli.js';
 import { encoded, tracesOf } from '../support/encodings.js';
 import {
   call,
   capturesOf,
   engagement,
   filesIn,
+  finding,
   newSecret,
   ran,
   recordOf,
   saying,
   scratch,
+  writeReview,
 } from '../support/engagement.js';
 import { harOfSize } from '../support/har.js';
 import { readPdf } from '../support/pdf.js';
@@ -119,6 +121,60 @@ describe('declared secrets', () => {
     expect(recordOf(dir).results[0].attempts[0].recomputable).toBe(false);
     expect(captures.at(-1).response.body).toMatch(/\.\[REDACTED-1\]$/);
     expect([...filesIn(dir).values()].join()).not.toContain(token.slice(0, 6));
+  });
+});
+
+describe('path rules', () => {
+  const redaction = [{ path: '$.rows[*].birth' }];
+  const rows = (birth) => `{"rows": [{"score": NaN, "birth": "${birth}"}]}`;
+  const logged = (birth) => `12:00 DEBUG reply ${rows(birth)} in 3 ms\n`;
+
+  test('they cover an event of several lines, a broken reply and an attached log, and the pack verifies', async () => {
+    const server = await serveTools({
+      indented: ({ message }, response) => {
+        const data = json(textResult(message, rows('1970-01-01')), null, 2).replace(/^/gm, 'data: ');
+        response.writeHead(200, { 'Content-Type': 'text/event-stream' }).end(`${data}\n\n`);
+      },
+      broken: (_, response) => sendJson(response, logged('1970-01-02')),
+    });
+    const dir = engagement({
+      path: overHttp(server),
+      operations: ['tools/call *'],
+      redaction,
+      cases: {
+        indented: call('indented', {}, saying('never said')),
+        broken: call('broken'),
+        stated: { expect: { text: 'The log shows the reply.' } },
+      },
+    });
+    const log = join(scratch(), 'server.log');
+    writeFileSync(log, logged('1970-01-03'));
+    const report = await succeed(['run', dir]);
+    expect(verdicts(report)).toMatchObject({ indented: 'FAIL expectation-not-met', broken: 'FAIL malformed-reply' });
+    await record(dir, 'stated', { status: 'pass', note: 'It does.', attach: [log] });
+    writeReview(dir, { findings: [finding('F-01', ['indented', 'broken'])] });
+    const { zip, redactions } = await pack(dir);
+    expect((await verify(zip)).ok).toBe(true);
+    expect(redactions).toEqual([{ rule: 'scope-rule-1', count: 2 }]);
+    expect([...filesIn(dir).values(), ...(await unzipped(zip)).values()].join()).not.toContain('1970-01-0');
+  });
+
+  test('a log that the review attaches is refused, until it has been through redact', async () => {
+    const server = await serveTools({});
+    const { dir } = await ran({
+      path: overHttp(server),
+      operations: ['ping'],
+      redaction,
+      cases: { a: { check: 'discover' } },
+    });
+    const log = join(dir, 'server.log');
+    writeFileSync(log, logged('1970-01-04'));
+    writeReview(dir, { attachments: [{ file: 'server.log', title: 'The log' }] });
+    expect(codes(await pack(dir).catch((error) => error))).toEqual(['secret-found']);
+    const { text } = await redact(log, { scope: dir });
+    expect(text).toBe(logged(GONE));
+    writeFileSync(log, text);
+    expect((await pack(dir)).problems).toEqual([]);
   });
 });
 

@@ -44,7 +44,7 @@ export function readReviewAttachments(
     }
     const image = stripImage(source.bytes)?.bytes;
     const { text, isText, bytes } = image ? { ...decodeInputFile(image), isText: false } : source;
-    const spans = redactor.inspect(text, isText ? AS_TEXT : AS_DATA);
+    const spans = redactor.inspect(text, isText ? AS_TEXT : AS_DATA, { isVerbatim: true });
     // This search also reads UTF-16 within a binary file, and is the one that later deliveries will make.
     if (!isText && spans.length === 0) spans.push(...searchAttachment('', bytes, redactor));
     const remedy = isText ? 'Attach a copy made with "evpack redact".' : 'Attach a copy without it.';

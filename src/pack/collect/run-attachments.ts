@@ -45,7 +45,7 @@ export function copyAttachment(
     return 'rule' in found ? { ...withheld, secret: found.rule } : { entry };
   }
   const source = decodeInputFile(bytes);
-  const text = redactor.redactText(source.text);
+  const { text } = redactor.redactField({ text: source.text, isVerbatim: true });
   return text === source.text
     ? { entry }
     : { entry: { ...entry, redaction: 'redacted' }, content: encodeRedacted(source, text) };

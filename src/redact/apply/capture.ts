@@ -31,11 +31,11 @@ function listFields(capture: RawCapture): CaptureField[] {
   add(capture, 'operation', 'operation');
   add(capture.request, 'url', 'request.url');
   addHeaders(capture.request.headers, 'request');
-  add(capture.request, 'body', 'request.body');
+  add(capture.request, 'body', 'request.body', { isVerbatim: true });
   addHeaders(capture.response?.headers, 'response');
-  add(capture.response, 'body', 'response.body', { isCut });
-  add(capture, 'stream', 'stream', { isCut });
-  add(capture, 'stderr', 'stderr', { isCut });
+  add(capture.response, 'body', 'response.body', { isVerbatim: true, isCut });
+  add(capture, 'stream', 'stream', { isVerbatim: true, isCut });
+  add(capture, 'stderr', 'stderr', { isVerbatim: true, isCut });
   add(capture.error, 'message', 'error');
   return fields;
 }
@@ -54,7 +54,14 @@ function listModelOutputFields({ role, request }: RawCapture): CaptureField[] {
       output.text = pieces.join('');
       request.body = stringifyJson(body);
     };
-    return { text, place: 'request.body $.output.text', isCut: pieces.length > 1, isCopy: true, write };
+    return {
+      text,
+      place: 'request.body $.output.text',
+      isVerbatim: true,
+      isCut: pieces.length > 1,
+      isCopy: true,
+      write,
+    };
   });
 }
 

@@ -3,19 +3,38 @@ import { JSONPathEnvironment, type JSONValue } from 'json-p3';
 import { parse as parseTolerantly } from 'jsonc-parser';
 import { jsonPathStep, toJsonPath } from '../../json/place.js';
 import type { PathRule } from '../detect/detectors.js';
+import { scanJson, type TokenKind } from './tokens.js';
 import { type Container, MAX_PATH_DEPTH, readString, type Scalar } from './walk.js';
 
 const jsonPaths = new JSONPathEnvironment({ maxRecursionDepth: MAX_PATH_DEPTH });
 
-const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/gs;
+/** The token as valid JSON, with the separator that follows it. */
+function repairToken(kind: TokenKind, token: string): string {
+  switch (kind) {
+    case 'object':
+    case 'array':
+      return token;
+    case 'close':
+      return `${token},`;
+    case 'key':
+    case 'string':
+      return JSON.stringify(readString(token, 0, token.length).text) + (kind === 'key' ? ':' : ',');
+    case 'number':
+      return `${JSON.stringify(Number(token))},`;
+    case 'literal':
+      return token === 'true' || token === 'false' ? `${token},` : 'null,';
+  }
+}
 
-/** The walk bears with trailing commas, badly escaped strings and a missing end, so a path rule has to as well. */
+/** A path rule has to see the same values as the walk, in the same places, so both go by the same tokens. */
 function parseLeniently(document: string): JSONValue {
   try {
     return JSON.parse(document);
   } catch {
-    const repair = (token: string): string => JSON.stringify(readString(token, 0, token.length).text);
-    return parseTolerantly(document.replace(STRING, repair));
+    const tokens: string[] = [];
+    scanJson(document, 0, (kind, start, end) => tokens.push(repairToken(kind, document.slice(start, end))));
+    // This parser bears with the trailing commas, and with a missing end.
+    return parseTolerantly(tokens.join(''));
   }
 }
 

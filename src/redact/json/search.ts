@@ -6,13 +6,11 @@ import { MAX_LAYERS } from '../decode/layer.js';
 import { searchAllEncodings } from '../decode/nesting.js';
 import { detectAll, detectDeclared, detectKnown, dropAllowed, type SearchRules } from '../detect/detectors.js';
 import { SplitValueSearch } from '../known/split-values.js';
-import { matchFrom } from '../matches.js';
 import { type Detector, mergeSpans, type SecretSpan, shiftSpans } from '../secret-span.js';
 import { noteColumns } from './columns.js';
-import { FRAGMENT_START } from './fragments.js';
+import { findFragments } from './fragments.js';
 import { decodeBase64Body, findByPlace, isOpaqueHandle } from './members.js';
 import { PathSelection } from './path-rules.js';
-import { scanJson } from './tokens.js';
 import { type Container, type Scalar, toDocumentSpans, walkJson } from './walk.js';
 
 function spanWholeValue(value: string, rule: string, rules: SearchRules): SecretSpan[] {
@@ -78,16 +76,13 @@ export function searchFragmentsByPath(text: string, rules: SearchRules, depth: n
   const withoutPositions = { ...rules, positions: false };
   const searchString: Detector = (content) => searchFragmentsByPath(content, rules, depth + 1);
   const spans: SecretSpan[] = [];
-  let start = matchFrom(FRAGMENT_START, text, 0);
-  while (start) {
-    const end = scanJson(closed, start.index) ?? closed.length;
-    const found = searchJson(closed.slice(start.index, end), withoutPositions, searchString, depth === 0);
-    for (const span of shiftSpans(found, start.index)) {
+  for (const { start, end } of findFragments(closed)) {
+    const found = searchJson(closed.slice(start, end), withoutPositions, searchString, depth === 0);
+    for (const span of shiftSpans(found, start)) {
       if (span.basis !== 'rule' || span.start >= text.length) continue;
       // A base64 body goes whole. Only path rules have searched it here, so encoding it again would keep other secrets.
       spans.push({ ...span, end: Math.min(span.end, text.length), body: undefined });
     }
-    start = matchFrom(FRAGMENT_START, text, end);
   }
   return spans;
 }

@@ -1,6 +1,6 @@
 /**
- * Finds where the tokens of JSON stand. Unlike a parser, it bears with a trailing comma, a raw control character or a
- * stray backslash, and it does not recurse, since a reply can nest without limit.
+ * Finds where the tokens of JSON stand. Unlike a parser, it bears with a trailing comma, a raw control character, a
+ * stray backslash and the NaN and Infinity that Python writes. It does not recurse, since a reply can nest without limit.
  */
 import { matchFrom } from '../matches.js';
 
@@ -9,7 +9,9 @@ export type TokenKind = 'object' | 'array' | 'close' | 'key' | 'string' | 'numbe
 /** The range includes the quotes of a key or a string. */
 export type TokenListener = (kind: TokenKind, start: number, end: number) => void;
 
-const NUMBER_OR_LITERAL = /(-?\d[-+.\deE]*)|true|false|null/y;
+const NUMBER_OR_LITERAL = /(-?\d[-+.\deE]*)|true|false|null|NaN|-?Infinity/y;
+/** An event may spread its JSON over several lines, which each begin with this. */
+const EVENT_DATA_PREFIX = 'data:';
 
 /** The offset after the quote that closes the string at `start`, or undefined if none does. */
 function findStringEnd(text: string, start: number): number | undefined {
@@ -59,6 +61,8 @@ export function scanJson(text: string, from: number, onToken?: TokenListener): n
       closers.pop();
       onToken?.('close', index, end);
       expected = 'comma';
+    } else if (text.startsWith(EVENT_DATA_PREFIX, index) && /[\r\n]/.test(text.charAt(index - 1))) {
+      end = index + EVENT_DATA_PREFIX.length;
     } else {
       const bare = matchFrom(NUMBER_OR_LITERAL, text, index);
       if (!bare || expected !== 'value') return index;

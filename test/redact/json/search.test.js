@@ -58,9 +58,21 @@ test.each([
   ['a trailing comma', '{"birth":"VALUE","tags":["a, ]",],}'],
   ['a raw control character', '{"birth":"VALUE","note":"a\tb\nc"}'],
   ['a malformed number', '{"rank":01,"birth":"VALUE"}'],
+  ["Python's NaN and Infinity", '{"rank":NaN,"range":[-Infinity,Infinity],"birth":"VALUE"}'],
   ['a stray backslash', '{"birth":"VALUE","folder":"C:\\data"}'],
 ])('a path rule applies to JSON with %s', (_, document) => {
   expect(redactText(document, { rules: [{ path: '$..birth' }] })).toBe(document.replace('VALUE', GONE));
+});
+
+test.each([
+  ['an index', '$[3].birth', '[NaN,01,{"birth":"kept"},{"birth":"VALUE"},]'],
+  [
+    'a filter',
+    '$[?@.age > 17 && @.staff == true].birth',
+    '[{"age":NaN,"birth":"kept"},{"age":18,"staff":true,"birth":"VALUE"}]',
+  ],
+])('a path rule with %s selects the right value of malformed JSON', (_, path, document) => {
+  expect(redactText(document, { rules: [{ path }] })).toBe(document.replace('VALUE', GONE));
 });
 
 const PEOPLE = { rows: [{ birth: 'QQ"QQ' }, { birth: { year: 7777, town: 'ZZZ' } }], kept: 'plain' };
@@ -112,6 +124,34 @@ test.each([
     expect(content).toContain('[REDACTED-');
     for (const hidden of [value, 'QQQQ']) expect(content).not.toContain(hidden);
   }
+});
+
+const asEvent = (value, end) => `${JSON.stringify(value, null, 2).replace(/^/gm, 'data: ')}\n\n`.replaceAll('\n', end);
+const ROWS = { rows: [{ birth: 'VALUE' }] };
+
+test.each([
+  ['a line of a log', `12:00 DEBUG reply ${json(ROWS)} in 3 ms\n`],
+  ['the line after one that the log shortened', `DEBUG {"note":"a lon...\nDEBUG ${json(ROWS)}\n`],
+  ['the line after one that was shortened in a key', `DEBUG {"no...\nDEBUG ${json(ROWS)}\n`],
+  ['the second of two indented documents', `{\n  "id": 1\n}\n${JSON.stringify(ROWS, null, 2)}\n`],
+  ['a document that breaks later', '{"rows":[{"birth":"VALUE"}],"next":undefined}'],
+  ['an event of several lines', `id: 1\n${asEvent({ id: 1 }, '\n')}id: 2\n${asEvent(ROWS, '\n')}`],
+  ['such an event with CRLF', asEvent(ROWS, '\r\n')],
+  ['a text block in such an event', asEvent({ content: [{ text: json(ROWS) }] }, '\n')],
+])('in traffic or a file, a path rule applies to %s', (_, text) => {
+  const redactWhole = (whole) =>
+    new Redactor([{ path: '$.rows[*].birth' }]).redactField({ text: whole, isVerbatim: true }).text;
+  const redacted = text.replace('VALUE', GONE);
+  expect([redactWhole(text), redactWhole(redacted)]).toEqual([redacted, redacted]);
+});
+
+test.each([
+  ['after a NaN', (pair) => `{"rank":NaN,"header":${json(pair)}}`],
+  ['in an event of several lines', (pair) => asEvent({ header: pair }, '\n')],
+  ['after a line that a log shortened', (pair) => `DEBUG {"note":"a lon...\nDEBUG ${json(pair)}\n`],
+])('a name and its value are paired %s', (_, print) => {
+  const text = (value) => print({ value, kind: 'header', name: 'X-Api-Key' });
+  expect(redactText(text(makeSecret(1)))).toBe(text(GONE));
 });
 
 test('a path rule leaves alone a sentence that quotes a part of a redacted reply', () => {
