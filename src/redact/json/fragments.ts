@@ -11,18 +11,25 @@ import { type Container, type Scalar, toDocumentSpans, walkJson } from './walk.j
 const NEEDS_STRUCTURE = /"(?:[vV]alue|kty)"|\[\s*"|"\s?:\s?\{/;
 const FRAGMENT_START = /[{[](?=\s*(?:data:\s*)?["[{])/g;
 
+/** These quotes close a string that was cut off, after a backslash too. */
+export const closeCutString = (text: string): string => `${text}""`;
+
 /** The ranges that begin as an object or an array does, each as far as it is JSON. */
 export function* findFragments(text: string): Generator<{ start: number; end: number }> {
+  const closed = closeCutString(text);
   let match = matchFrom(FRAGMENT_START, text, 0);
   while (match) {
-    let finalQuoteStart: number | undefined;
-    const fault = scanJson(text, match.index, (kind, start) => {
-      finalQuoteStart = kind === 'key' || kind === 'string' ? start : undefined;
+    let finalStringStart: number | undefined;
+    const fault = scanJson(closed, match.index, (kind, start) => {
+      finalStringStart = kind === 'key' || kind === 'string' ? start : undefined;
     });
-    const end = fault ?? text.length;
-    yield { start: match.index, end };
-    // A string that was cut off, as in a log, runs on into the next fragment and ends at its first quote.
-    match = matchFrom(FRAGMENT_START, text, finalQuoteStart ?? end);
+    const end = Math.min(fault ?? text.length, text.length);
+    // A string right before the fault may have been cut off, as a log does, and have run on to the next quote. So it
+    // ends with its line, and the next fragment may begin within it.
+    const next = finalStringStart ?? end;
+    const lineBreak = text.slice(next, end).search(/[\r\n]/);
+    yield { start: match.index, end: lineBreak < 0 ? end : next + lineBreak };
+    match = matchFrom(FRAGMENT_START, text, next);
   }
 }
 

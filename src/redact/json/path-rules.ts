@@ -20,9 +20,10 @@ function repairToken(kind: TokenKind, token: string): string {
     case 'string':
       return JSON.stringify(readString(token, 0, token.length).text) + (kind === 'key' ? ':' : ',');
     case 'number':
-      return `${JSON.stringify(Number(token))},`;
     case 'literal':
-      return token === 'true' || token === 'false' ? `${token},` : 'null,';
+      if (token === 'true' || token === 'false') return `${token},`;
+      // Infinity stays a number, which a filter can compare. What is no number becomes null.
+      return `${JSON.stringify(Math.max(-Number.MAX_VALUE, Math.min(Number(token), Number.MAX_VALUE)))},`;
   }
 }
 

@@ -8,9 +8,10 @@ import { detectAll, detectDeclared, detectKnown, dropAllowed, type SearchRules }
 import { SplitValueSearch } from '../known/split-values.js';
 import { type Detector, mergeSpans, type SecretSpan, shiftSpans } from '../secret-span.js';
 import { noteColumns } from './columns.js';
-import { findFragments } from './fragments.js';
+import { closeCutString, findFragments } from './fragments.js';
 import { decodeBase64Body, findByPlace, isOpaqueHandle } from './members.js';
 import { PathSelection } from './path-rules.js';
+import { isJsonDocument } from './tokens.js';
 import { type Container, type Scalar, toDocumentSpans, walkJson } from './walk.js';
 
 function spanWholeValue(value: string, rule: string, rules: SearchRules): SecretSpan[] {
@@ -70,18 +71,18 @@ export function searchJson(
 /** Applies the path rules to JSON that is cut off, broken or set in other text. Each piece counts as a document. */
 export function searchFragmentsByPath(text: string, rules: SearchRules, depth: number): SecretSpan[] {
   if (rules.paths.length === 0 || depth >= MAX_LAYERS) return [];
-  // These quotes close a string that was cut off, after a backslash too.
-  const closed = `${text}""`;
   // Only what a rule finds is kept, so guessing by position would be wasted.
   const withoutPositions = { ...rules, positions: false };
   const searchString: Detector = (content) => searchFragmentsByPath(content, rules, depth + 1);
   const spans: SecretSpan[] = [];
-  for (const { start, end } of findFragments(closed)) {
-    const found = searchJson(closed.slice(start, end), withoutPositions, searchString, depth === 0);
+  for (const { start, end } of findFragments(text)) {
+    const fragment = text.slice(start, end);
+    const document = isJsonDocument(fragment) ? fragment : closeCutString(fragment);
+    const found = searchJson(document, withoutPositions, searchString, depth === 0);
     for (const span of shiftSpans(found, start)) {
-      if (span.basis !== 'rule' || span.start >= text.length) continue;
+      if (span.basis !== 'rule' || span.start >= end) continue;
       // A base64 body goes whole. Only path rules have searched it here, so encoding it again would keep other secrets.
-      spans.push({ ...span, end: Math.min(span.end, text.length), body: undefined });
+      spans.push({ ...span, end: Math.min(span.end, end), body: undefined });
     }
   }
   return spans;

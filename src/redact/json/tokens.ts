@@ -10,8 +10,8 @@ export type TokenKind = 'object' | 'array' | 'close' | 'key' | 'string' | 'numbe
 export type TokenListener = (kind: TokenKind, start: number, end: number) => void;
 
 const NUMBER_OR_LITERAL = /(-?\d[-+.\deE]*)|true|false|null|NaN|-?Infinity/y;
-/** An event may spread its JSON over several lines, which each begin with this. */
-const EVENT_DATA_PREFIX = 'data:';
+/** An event may spread its JSON over several lines, which each begin with this. A blank line ends the event. */
+const EVENT_DATA_PREFIX = /(?<=[^\r\n](?:\r\n?|\n))data:/y;
 
 /** The offset after the quote that closes the string at `start`, or undefined if none does. */
 function findStringEnd(text: string, start: number): number | undefined {
@@ -61,8 +61,8 @@ export function scanJson(text: string, from: number, onToken?: TokenListener): n
       closers.pop();
       onToken?.('close', index, end);
       expected = 'comma';
-    } else if (text.startsWith(EVENT_DATA_PREFIX, index) && /[\r\n]/.test(text.charAt(index - 1))) {
-      end = index + EVENT_DATA_PREFIX.length;
+    } else if (character === 'd' && matchFrom(EVENT_DATA_PREFIX, text, index)) {
+      end = EVENT_DATA_PREFIX.lastIndex;
     } else {
       const bare = matchFrom(NUMBER_OR_LITERAL, text, index);
       if (!bare || expected !== 'value') return index;

@@ -71,6 +71,12 @@ test.each([
     '$[?@.age > 17 && @.staff == true].birth',
     '[{"age":NaN,"birth":"kept"},{"age":18,"staff":true,"birth":"VALUE"}]',
   ],
+  [
+    'a filter on Infinity',
+    '$[?@.age > 17].birth',
+    '[{"age":-Infinity,"birth":"kept"},{"age":Infinity,"birth":"VALUE"}]',
+  ],
+  ['a filter on a huge number', '$[?@.age > 17].birth', '[{"age":1e999,"birth":"VALUE"},]'],
 ])('a path rule with %s selects the right value of malformed JSON', (_, path, document) => {
   expect(redactText(document, { rules: [{ path }] })).toBe(document.replace('VALUE', GONE));
 });
@@ -134,6 +140,13 @@ test.each([
   ['the line after one that the log shortened', `DEBUG {"note":"a lon...\nDEBUG ${json(ROWS)}\n`],
   ['the line after one that was shortened in a key', `DEBUG {"no...\nDEBUG ${json(ROWS)}\n`],
   ['the second of two indented documents', `{\n  "id": 1\n}\n${JSON.stringify(ROWS, null, 2)}\n`],
+  ['a value that the log shortened, and to no later line', 'DEBUG {"rows":[{"birth":"VALUE\nINFO "a" started\n'],
+  ['such a value before lines without a quote', 'DEBUG {"rows":[{"birth":"VALUE\r\nERROR crashed\r\n'],
+  ["JSON that Go's logger has quoted", `level=DEBUG msg=reply body=${json(json(ROWS))}\n`],
+  ['coloured JSON', json(ROWS).replace(/"\w+"/g, '\x1b[34;1m$&\x1b[0m')],
+  ["indented JSON in Python's repr", `TextContent(text='${JSON.stringify(ROWS, null, 2).replaceAll('\n', '\\n')}')`],
+  ['JSON with a row to a line', 'Found: {"rows":[\n{"id":1},\n{"birth":"VALUE"}\n]}\n'],
+  ['the event after one that is unfinished', 'data: {"a":\n\ndata: {"rows":[{"birth":"VALUE'],
   ['a document that breaks later', '{"rows":[{"birth":"VALUE"}],"next":undefined}'],
   ['an event of several lines', `id: 1\n${asEvent({ id: 1 }, '\n')}id: 2\n${asEvent(ROWS, '\n')}`],
   ['such an event with CRLF', asEvent(ROWS, '\r\n')],
@@ -154,7 +167,9 @@ test.each([
   expect(redactText(text(makeSecret(1)))).toBe(text(GONE));
 });
 
-test('a path rule leaves alone a sentence that quotes a part of a redacted reply', () => {
-  const sentence = 'It gave {"birth":"[REDAC… (20 more characters), and no count.';
+test.each([
+  'It gave {"birth":"[REDAC… (20 more characters), and no count.',
+  'It gave "{\\"birth\\":\\"[REDAC… (20 more characters), and no count.',
+])('a path rule leaves alone a sentence that quotes a part of a redacted reply: %s', (sentence) => {
   expect(redactText(sentence, { rules: [{ path: '$..birth' }] })).toBe(sentence);
 });
